@@ -7,7 +7,7 @@ using MCPForUnity.Editor.Helpers;
 using UnityEditor;
 using UnityEngine;
 
-namespace UnityMcpNative.Tools
+namespace UnityMcpNative
 {
     /// <summary>Adds and removes components. When Unity refuses to do either, it only logs a line in the Console.</summary>
     internal static class ComponentEdits
