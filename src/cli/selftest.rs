@@ -154,11 +154,12 @@ fn choose_scenarios(options: &Options, package: &Path) -> anyhow::Result<Vec<Sce
 }
 
 fn list(format: Format, scenarios: &[Scenario]) {
+    let rows = (scenarios.iter()).flat_map(|it| it.names().map(|named| (&it.tool, named)));
     if format == Format::Text {
-        return scenarios.iter().for_each(|it| print_line(&it.name));
+        return rows.for_each(|(_, (_, name))| print_line(&name));
     }
-    let describe = |it: &Scenario| json!({ "name": it.name, "tool": it.tool, "action": it.action });
-    format.print(&scenarios.iter().map(describe).collect());
+    let describe = |(tool, (action, name))| json!({ "name": name, "tool": tool, "action": action });
+    format.print(&rows.map(describe).collect());
 }
 
 /// Keeps this process, and every Editor that it or a scenario starts, out of the user's own folder.
@@ -183,7 +184,7 @@ async fn run_all(
             None => runner.run(scenario).await?,
         };
         let log = runner.editor_log.as_deref();
-        report.add(&scenario.name, verdict, took, log);
+        report.add(&scenario.name(), verdict, took, log);
     }
     runner.quit_editor().await;
     Ok(())

@@ -37,9 +37,11 @@ impl Dispatcher {
         }
         let arguments = match &tool {
             Tool::Editor(command) if call.unchecked && !command.typed => call.arguments.clone(),
-            _ => tool
-                .check(call.arguments.clone())
-                .map_err(|refusal| tool.with_compatible_code(refusal))?,
+            _ => tool.check(call.arguments.clone()).map_err(|refusal| {
+                let packages = self.registry.optional_packages;
+                (packages.for_missing_action(&tool, &call.arguments))
+                    .unwrap_or_else(|| tool.with_compatible_code(refusal))
+            })?,
         };
         if call.must_only_read {
             super::read_only::require(self.registry, &tool, &arguments)?;
@@ -119,6 +121,12 @@ impl Dispatcher {
         };
         let catalogue = self.editor.link.catalogue.current();
         let problem = (catalogue.problems.iter()).find(|problem| problem.name == name);
+        if problem.is_none()
+            && call.reach == Reach::Everything
+            && let Some(refusal) = self.registry.optional_packages.for_missing_tool(&call.tool)
+        {
+            return refusal;
+        }
         let explanation = match problem {
             Some(problem) => format!(" {} declares it, but {}", problem.source, problem.message),
             None if has_no_editor => {

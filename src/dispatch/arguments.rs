@@ -1,11 +1,14 @@
 //! Checks arguments against a schema, and converts a value of the wrong type if its meaning is unambiguous.
 
+mod nested;
+
 use serde_json::{Number, Value, json};
 
+pub use self::nested::lift_nested;
 use super::placeholders::{is_placeholder, means_absent};
 use super::schema::{
-    ALIAS, ANY_VALUE, FROM_ARRAY, KEEPS_NULL, NEEDED, OWN, actions_of, is_open, is_required,
-    is_same_name, properties,
+    ALIAS, ANY_VALUE, FROM_ARRAY, KEEPS_NULL, NEEDED, OWN, actions_of, applies_to, is_open,
+    is_required, is_same_name, properties,
 };
 use crate::reply::{Code, Failure, Object, quoted, suggestion};
 
@@ -69,6 +72,7 @@ fn check_object(
         "" => name.to_owned(),
         _ => format!("{path}.{name}"),
     };
+    let given_action = given.get("action").cloned();
     let mut checked = Object::new();
     for (name, mut value) in given {
         match schema["properties"].get(&name) {
@@ -84,7 +88,10 @@ fn check_object(
                 let value = convert(inner, value, &path_of(&name))?;
                 checked.insert(name, value);
             }
-            None if closed => return Err(unknown(schema, &name, &path_of(&name))),
+            None if closed => {
+                let action = action_named(schema, given_action.as_ref());
+                return Err(unknown(schema, action.as_deref(), &name, &path_of(&name)));
+            }
             None if schema["additionalProperties"].is_object() && !value.is_null() => {
                 let value = convert(&schema["additionalProperties"], value, &path_of(&name))?;
                 checked.insert(name, value);
@@ -234,8 +241,15 @@ fn to_boolean(value: &Value) -> Option<bool> {
     }
 }
 
-fn unknown(schema: &Value, name: &str, path: &str) -> Failure {
-    let known: Vec<&str> = properties(schema).map(|(name, _)| name.as_str()).collect();
+/// Returns the action in its declared spelling, if the tool has it.
+fn action_named(schema: &Value, given: Option<&Value>) -> Option<String> {
+    let spelt = convert(&schema["properties"]["action"], given?.clone(), "action").ok()?;
+    spelt.as_str().map(str::to_owned)
+}
+
+fn unknown(schema: &Value, action: Option<&str>, name: &str, path: &str) -> Failure {
+    let taken = properties(schema).filter(|(_, node)| applies_to(node, action));
+    let known: Vec<&str> = taken.map(|(name, _)| name.as_str()).collect();
     let remedy = match known[..] {
         [] => "This tool takes no arguments.".to_owned(),
         _ => format!("The arguments are: {}.", known.join(", ")),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde_json::Value;
 
+use super::OptionalPackages;
 use super::{Dispatcher, Extension, Role, RustResource, RustTool};
 use crate::editor::job::Job;
 use crate::reply::{Failure, Object};
@@ -79,11 +80,16 @@ pub struct Registry {
     exclusive_jobs: Vec<FindExclusiveJob>,
     state_sections: Vec<StateSection>,
     editor_tools: &'static str,
+    pub optional_packages: OptionalPackages,
 }
 
 impl Registry {
     /// `editor_tools` names the package's C# tools, one on each line.
-    pub fn new(families: Vec<Family>, editor_tools: &'static str) -> Self {
+    pub fn new(
+        families: Vec<Family>,
+        editor_tools: &'static str,
+        optional_packages: OptionalPackages,
+    ) -> Self {
         let mut registry = Self {
             tools: IndexMap::new(),
             resources: Vec::new(),
@@ -91,6 +97,7 @@ impl Registry {
             exclusive_jobs: Vec::new(),
             state_sections: Vec::new(),
             editor_tools,
+            optional_packages,
         };
         for family in families {
             for tool in family.tools {

@@ -30,6 +30,10 @@ pub const OWN: &str = "x-own";
 pub const ALIAS: &str = "x-alias";
 /// The argument is accepted, and left out of `tools/list` until its tool's group is activated.
 const UNLISTED: &str = "x-unlisted";
+/// The keywords that `tools/list` shows in place of the node's own, because it leaves out some actions.
+const WHEN_LISTED: &str = "x-listed";
+/// Names the object in which the caller may also put the tool's other arguments.
+pub const NESTED_IN: &str = "x-nested-in";
 
 const PUBLISHED: [&str; 5] = ["type", "description", "default", "enum", "required"];
 
@@ -115,6 +119,15 @@ pub fn in_full(root: &Value) -> Object {
 
 fn shown_root(root: &Value, detail: Detail) -> Object {
     let mut fields = shown(root, detail);
+    // Some clients refuse to send an argument that the schema does not have.
+    if let Some(holder) = root[NESTED_IN].as_str()
+        && detail != Detail::ListedArguments
+        && let Some(Value::Object(arguments)) = fields.get_mut("properties")
+    {
+        let description = "May hold any of the action's arguments.";
+        let node = json!({"type": "object", "description": description, "properties": {}});
+        arguments.entry(holder).or_insert(node);
+    }
     if is_open(root) {
         fields.insert("additionalProperties".to_owned(), true.into());
     }
@@ -122,9 +135,12 @@ fn shown_root(root: &Value, detail: Detail) -> Object {
 }
 
 fn shown(node: &Value, detail: Detail) -> Object {
+    let shorter = (node.get(WHEN_LISTED)).filter(|_| detail == Detail::ListedArguments);
+    let value_of = |keyword| shorter.and_then(|it| it.get(keyword)).or(node.get(keyword));
     let mut fields: Object = PUBLISHED
         .into_iter()
-        .filter_map(|keyword| Some((keyword.to_owned(), node.get(keyword)?.clone())))
+        .filter_map(|keyword| Some((keyword.to_owned(), value_of(keyword)?.clone())))
+        .filter(|(keyword, value)| keyword != "description" || value != "")
         .collect();
     if detail == Detail::WithActions
         && let Some(actions) = actions_of(node)
@@ -158,6 +174,11 @@ pub fn actions_of(node: &Value) -> Option<Vec<&str>> {
             .filter_map(Value::as_str)
             .collect(),
     )
+}
+
+/// Whether the action takes the argument. With no action, every argument counts.
+pub fn applies_to(node: &Value, action: Option<&str>) -> bool {
+    (action.zip(actions_of(node))).is_none_or(|(action, own)| own.contains(&action))
 }
 
 pub fn properties(node: &Value) -> impl Iterator<Item = (&String, &Value)> {

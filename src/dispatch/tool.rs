@@ -96,7 +96,7 @@ impl Tool {
         if !matches!(self, Self::Editor(command) if !command.built_in) {
             given = arguments::spell_as_declared(self.schema(), given)?;
         }
-        arguments::check(self.schema(), given)
+        arguments::check(self.schema(), arguments::lift_nested(self.schema(), given)?)
     }
 
     /// Returns only the call's `action`, in its declared spelling, for decisions that are made before the

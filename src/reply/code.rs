@@ -135,6 +135,7 @@ codes! {
     OutOfRange "out_of_range" "A position or an index lies beyond the end of the text or the list."
     Overlap "overlap" "Two edits of one call change the same text."
     PackageManagerFailed "package_manager_failed" "The Package Manager reported an error, or did not answer in time."
+    PackageMissing "package_missing" "The call needs a package that the project does not have. The message says which to add."
     PartOfPrefab "part_of_prefab" "The object is inside a prefab instance, where Unity does not allow that change."
     PathOutsideAssets "path_outside_assets" "The path leads outside the folders that this tool may use."
     Paused "paused" "The game is paused, so the frames that the call waits for will not come."

@@ -6,7 +6,7 @@
 use std::sync::LazyLock;
 
 pub use self::editor::Supervisor;
-use crate::dispatch::Registry;
+use crate::dispatch::{OptionalPackages, Registry};
 
 /// Declares a family's modules, and registers what each of them offers, in this order.
 /// The family's unlisted tools belong to `group`.
@@ -51,11 +51,14 @@ families! {
 /// The names of the package's C# tools. `cargo xtask reference` writes this file.
 const EDITOR_TOOLS: &str = include_str!("editor_tools.txt");
 
+const OPTIONAL_PACKAGES: OptionalPackages = OptionalPackages(include_str!("optional_packages.txt"));
+
 /// What a client tells its model about this server. A test checks that it names a tool of every group.
 pub const INSTRUCTIONS: &str = include_str!("instructions.txt");
 
 pub fn registry() -> &'static Registry {
-    static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry::new(families(), EDITOR_TOOLS));
+    static REGISTRY: LazyLock<Registry> =
+        LazyLock::new(|| Registry::new(families(), EDITOR_TOOLS, OPTIONAL_PACKAGES));
     &REGISTRY
 }
 

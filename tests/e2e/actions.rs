@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::harness::{Editor, Project, assert_says};
+use crate::harness::{Client, Editor, Project, assert_says};
 
 const FAULTY: &str = r#"using MCPForUnity.Editor.Tools;
 [McpForUnityTool] public static class Twice {
@@ -60,6 +60,7 @@ fn the_methods_of_a_tool_give_its_schema_and_its_marks() {
         let batch = json!({"atomic": true, "commands": [{"tool": "kettle", "params": call}]});
         assert_eq!(client.call("batch_execute", batch)["success"], is_undoable);
     }
+    assert_unlisted_actions_and_nested_arguments_work(&client);
     project.set(json!({"read_only": true}));
     assert_eq!(client.data("kettle", json!({"action": "look"})), 1);
     assert_eq!(client.call("kettle", fill)["code"], "read_only");
@@ -76,4 +77,27 @@ fn the_methods_of_a_tool_give_its_schema_and_its_marks() {
         let problem = problems.iter().find(|it| it["source"] == source);
         assert_says(&problem.unwrap()["message"], cause);
     }
+}
+
+fn assert_unlisted_actions_and_nested_arguments_work(client: &Client) {
+    let listed = client.tools().into_iter().find(|it| it["name"] == "oven");
+    assert_eq!(
+        listed.unwrap()["inputSchema"]["properties"],
+        json!({
+            "action": {"type": "string", "description": "heat: Warms up.", "enum": ["heat"]},
+            "top_heat": {"type": "integer", "description": "How hot."},
+        })
+    );
+
+    let heat = |nested| json!({"action": "heat", "properties": nested});
+    assert_eq!(client.data("oven", heat(json!({"topHeat": 9}))), 9);
+    assert_eq!(client.data("oven", heat(json!(r#"{"top_heat": 8}"#))), 8);
+    let tune = json!({"action": "tune", "properties": {"topHeat": 7, "fan": true}});
+    let tuned = json!({"top_heat": 7, "properties": {"fan": true}});
+    assert_eq!(client.data("oven", tune), tuned);
+
+    let unknown = client.call("oven", heat(json!({"topHeat": 7, "fan": true})));
+    assert_says(&unknown["error"], "The arguments are: action, top_heat.");
+    let twice = json!({"action": "heat", "top_heat": 1, "properties": {"topHeat": 2}});
+    assert_says(&client.call("oven", twice)["error"], "Give it once");
 }

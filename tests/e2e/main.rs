@@ -5,6 +5,7 @@ mod arguments;
 mod assets;
 mod authoring;
 mod bad_input;
+mod catalogue;
 mod check_scripts;
 mod cli;
 mod compiling;

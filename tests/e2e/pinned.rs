@@ -5,7 +5,7 @@ use std::fs::read_to_string;
 
 use serde_json::{Value, json};
 use xtask::pinned::{check, facts, tool_lines};
-use xtask::{copy_folder, paths_under, workspace_root};
+use xtask::{paths_under, workspace_root};
 
 use crate::harness::{Client, Project, stand_in};
 
@@ -21,10 +21,8 @@ const UNPINNED_FIELDS: [&str; 6] = [
 
 #[test]
 fn the_csharp_tools_and_the_public_api_are_unchanged() {
-    let project = Project::new();
-    std::fs::remove_dir_all(project.path("Assets/Editor")).unwrap();
+    let project = Project::with_every_package();
     project.add_fixtures("Pinned");
-    add_test_framework(&project);
     let _editor = stand_in!(project);
     let client = project.client();
     client.data("write_public_api", json!({}));
@@ -37,15 +35,6 @@ fn the_csharp_tools_and_the_public_api_are_unchanged() {
     let failures = Vec::from_iter(checks.iter().flat_map(|it| it.as_ref().err()));
     let failures = Vec::from_iter(failures.iter().map(ToString::to_string));
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
-}
-
-/// The tools for test runs exist only in a project that has this package.
-fn add_test_framework(project: &Project) {
-    let package = "Packages/com.unity.test-framework";
-    let source = workspace_root().join("tests/editor/TestFramework");
-    copy_folder(&source, &project.path(package)).unwrap();
-    let manifest = json!({"name": "com.unity.test-framework", "version": "1.4.5"});
-    project.write(&format!("{package}/package.json"), manifest.to_string());
 }
 
 /// Reads the server's saved catalogue, because no reply shows all that a command declares.

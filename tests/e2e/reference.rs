@@ -110,8 +110,7 @@ fn section(tool: &Value, succeeded: &BTreeSet<String>) -> String {
 #[ignore = "it needs the other tests' results; `cargo xtask test` runs it after them"]
 fn the_tool_reference_is_current() {
     let succeeded = coverage::succeeded();
-    let project = Project::new();
-    std::fs::remove_dir_all(project.path("Assets/Editor")).unwrap();
+    let project = Project::with_every_package();
     let _editor = stand_in!(project);
     let client = project.client();
     let found = client.data("manage_tools", json!({"action": "search"}));

@@ -1,6 +1,6 @@
 //! `unity-mcp selftest`, run from an installed package on the stand-in Editor.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -9,7 +9,7 @@ use std::time::SystemTime;
 use serde_json::{Value, json};
 use xtask::{copy_folder, package, paths_under, workspace_root};
 
-use crate::harness::{InstalledUnity, Project, assert_says, stand_in};
+use crate::harness::{InstalledUnity, Project, assert_says};
 
 /// A user with a project, the package and Unity, and a temporary folder of their own.
 struct User {
@@ -231,62 +231,6 @@ fn ctrl_c_ends_the_editor_and_deletes_the_scratch_project() {
     assert_eq!(selftest.exit_status().code(), Some(1));
     eventually(|| test_kill_process(pid(editor.unwrap())).err());
     assert!(!scratch.parent().unwrap().exists());
-}
-
-/// A handler's actions are not an enum, because it may take others too. Its schema only names them.
-fn actions_of(tool: &Value) -> Vec<String> {
-    let action = &tool["inputSchema"]["properties"]["action"];
-    let named = action["description"]
-        .as_str()
-        .and_then(|it| it.split_once("such as: "));
-    match (serde_json::from_value(action["enum"].clone()), named) {
-        (Ok(actions), _) => actions,
-        (_, Some((_, names))) => {
-            (names.trim_end_matches('.').split(", ").map(str::to_owned)).collect()
-        }
-        _ => Vec::new(),
-    }
-}
-
-#[test]
-fn every_action_of_every_tool_has_a_scenario() {
-    let project = Project::new();
-    fs::remove_dir_all(project.path("Assets/Editor")).unwrap();
-    let _editor = stand_in!(project);
-    let client = project.client();
-    let found = client.data("manage_tools", json!({"action": "search"}));
-    let mut actions = BTreeSet::new();
-    for tool in found["tools"].as_array().unwrap() {
-        let name = tool["name"].as_str().unwrap();
-        let described = client.data(
-            "manage_tools",
-            json!({"action": "describe", "tools": [name]}),
-        );
-        let own = actions_of(&described["tools"][0]);
-        actions.extend(own.is_empty().then(|| name.to_owned()));
-        actions.extend(own.iter().map(|action| format!("{name} {action}")));
-    }
-    assert!(actions.contains("manage_scene save") && actions.contains("console getLogs"));
-
-    let mut command = project.cli();
-    let output = (command
-        .current_dir(project.root())
-        .args(["selftest", "--list"]))
-    .output()
-    .unwrap();
-    assert!(output.status.success(), "{}", printed(&output));
-    let list = String::from_utf8(output.stdout).unwrap();
-    let subjects = list
-        .lines()
-        .map(|it| it.split_once(" - ").unwrap().0.to_owned());
-    let subjects: BTreeSet<_> = subjects.collect();
-    let missing: Vec<_> = actions.difference(&subjects).collect();
-    assert!(
-        missing.is_empty(),
-        "These have no scenario: {missing:?}. See docs/development/scenarios.md."
-    );
-    let unknown: Vec<_> = subjects.difference(&actions).collect();
-    assert!(unknown.is_empty(), "No tool has these actions: {unknown:?}");
 }
 
 #[test]

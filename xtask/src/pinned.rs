@@ -12,7 +12,7 @@ use crate::process::{cargo, run};
 
 const ACCEPT_VARIABLE: &str = "UNITY_MCP_ACCEPT_PINNED";
 /// These keywords are wording, or they get lines of their own, or they mean nothing to a caller.
-const UNPINNED_KEYWORDS: [&str; 8] = [
+const UNPINNED_KEYWORDS: [&str; 9] = [
     "$schema",
     "title",
     "description",
@@ -21,6 +21,7 @@ const UNPINNED_KEYWORDS: [&str; 8] = [
     "items",
     "required",
     "x-own",
+    "x-listed",
 ];
 
 /// Runs the pinned tests, and has each rewrite its snapshot.

@@ -31,9 +31,8 @@ pub fn run(binaries: Option<&Path>, arguments: &[String]) -> Result<()> {
 pub fn suit_stand_in(selftest: &mut Command) -> Result<()> {
     // A run is over before optimizing the compiler's lukewarm methods could pay. The number is hexadecimal.
     selftest.env("DOTNET_TC_CallCountThreshold", "1000");
-    for package in ["InputSystem", "TestFramework", "Ugui", "UiToolkit"] {
-        selftest.arg("--with-package");
-        selftest.arg(stand_in::source_folder().join(package));
+    for package in stand_in::packages()? {
+        selftest.arg("--with-package").arg(package);
     }
     let list = read_text(&workspace_root().join("tests/e2e/selftest/not_on_stand_in.txt"))?;
     for line in list

@@ -219,6 +219,17 @@ pub(crate) fn compile_dotnet_part(settings: Assembly) -> Result<PathBuf> {
         .compile("DotnetHost.dll", &sources)
 }
 
+/// The folders of the stand-in's own versions of Unity's packages and modules.
+pub fn packages() -> Result<Vec<PathBuf>> {
+    let mut folders = Vec::new();
+    for entry in fs::read_dir(source_folder())? {
+        folders.push(entry?.path());
+    }
+    folders.retain(|folder| folder.join("package.json").is_file());
+    folders.sort();
+    Ok(folders)
+}
+
 pub(crate) fn source_folder() -> PathBuf {
     workspace_root().join("tests").join("editor")
 }

@@ -82,7 +82,7 @@ impl Runner {
             Ok(Preparation::Ready(values)) => self.perform(scenario, values).await,
             Err(Mismatch { expected, seen }) => anyhow::bail!(
                 "a new Editor could not be prepared for '{}': expected {expected}, but saw {seen}",
-                scenario.name
+                scenario.name()
             ),
         };
         Ok((

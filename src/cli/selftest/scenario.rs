@@ -18,10 +18,10 @@ const FOLDER_IN_PACKAGE: &str = "Scenarios~";
 const FIXTURES_FOLDER: &str = "Fixtures";
 
 pub struct Scenario {
-    /// The tool, the action if there is one, and the title.
-    pub name: String,
     pub tool: String,
-    pub action: Option<String>,
+    /// Empty for a tool that has no actions.
+    pub actions: Vec<String>,
+    title: String,
     pub needs: Vec<Needs>,
     pub fixtures: Vec<Fixture>,
     /// The steps stay as they were written until their `${name}`s have values.
@@ -50,6 +50,8 @@ struct ScenarioFile {
 #[serde(deny_unknown_fields)]
 struct Entry {
     action: Option<String>,
+    #[serde(default)]
+    actions: Vec<String>,
     title: String,
     #[serde(default)]
     needs: Needs,
@@ -59,12 +61,32 @@ struct Entry {
 }
 
 impl Scenario {
+    /// The name under its first action, which reports use.
+    pub fn name(&self) -> String {
+        self.name_under(self.actions.first().map(String::as_str))
+    }
+
+    /// Each action that the scenario covers, with the scenario's name under it.
+    pub fn names(&self) -> impl Iterator<Item = (Option<&str>, String)> {
+        let actions = self.actions.iter().map(|action| Some(action.as_str()));
+        (actions.chain(self.actions.is_empty().then_some(None)))
+            .map(|action| (action, self.name_under(action)))
+    }
+
+    fn name_under(&self, action: Option<&str>) -> String {
+        format!("{} - {}", self.subject(action), self.title)
+    }
+
+    fn subject(&self, action: Option<&str>) -> String {
+        action.map_or(self.tool.clone(), |it| format!("{} {it}", self.tool))
+    }
+
     pub fn manages_process(&self) -> bool {
         self.tool == "manage_editor_process"
     }
 
     pub fn ends_editor(&self) -> bool {
-        self.manages_process() && self.action.as_deref() == Some("quit")
+        self.manages_process() && self.actions.iter().any(|it| it == "quit")
     }
 
     /// Whether a step changes a file without telling Unity.
@@ -77,10 +99,12 @@ impl Scenario {
         })
     }
 
-    /// Whether the name starts with the whole words of `filter`.
+    /// Whether one of its names starts with the whole words of `filter`.
     pub fn is_named_by(&self, filter: &str) -> bool {
         let continues_a_word = |it: char| it.is_alphanumeric() || it == '_';
-        (self.name.strip_prefix(filter.trim())).is_some_and(|it| !it.starts_with(continues_a_word))
+        self.names().any(|(_, name)| {
+            (name.strip_prefix(filter.trim())).is_some_and(|it| !it.starts_with(continues_a_word))
+        })
     }
 }
 
@@ -105,9 +129,9 @@ fn read_all(root: &Path, is_wanted: impl Fn(&Path) -> bool) -> anyhow::Result<Ve
     }
     ensure!(!all.is_empty(), "{} has no scenarios", root.display());
     let mut names = HashSet::new();
-    for Scenario { name, .. } in &all {
+    for name in all.iter().map(Scenario::name) {
         ensure!(
-            names.insert(name),
+            names.insert(name.clone()),
             "two scenarios are named '{name}'; change a title"
         );
     }
@@ -132,30 +156,34 @@ fn read(path: &Path) -> anyhow::Result<Vec<Scenario>> {
 
     let mut scenarios = Vec::new();
     for entry in file.scenarios {
-        let subject = match &entry.action {
-            Some(action) => format!("{} {action}", file.tool),
-            None => file.tool.clone(),
-        };
-        let name = format!("{subject} - {}", entry.title);
-        let parse = |(index, step)| {
-            Step::parse(step).with_context(|| format!("step {} of '{name}'", index + 1))
-        };
-        let all_steps = entry.steps.iter().chain(&entry.finally).enumerate();
-        let parsed = all_steps.map(parse).collect::<anyhow::Result<Vec<_>>>()?;
-        ensure!(
-            (parsed[..entry.steps.len()].iter())
-                .any(|step| step.exercises(&file.tool, entry.action.as_deref())),
-            "'{name}' has no step that calls {subject} and expects it to succeed"
-        );
-        scenarios.push(Scenario {
-            name,
+        let scenario = Scenario {
             tool: file.tool.clone(),
-            action: entry.action,
+            actions: entry.action.into_iter().chain(entry.actions).collect(),
+            title: entry.title,
             needs: vec![file.needs.clone(), entry.needs],
             fixtures: fixtures.clone(),
             steps: entry.steps,
             finally: entry.finally,
-        });
+        };
+        check_steps(&scenario)?;
+        scenarios.push(scenario);
     }
     Ok(scenarios)
+}
+
+fn check_steps(scenario: &Scenario) -> anyhow::Result<()> {
+    let name = scenario.name();
+    let parse = |(index, step)| {
+        Step::parse(step).with_context(|| format!("step {} of '{name}'", index + 1))
+    };
+    let all_steps = scenario.steps.iter().chain(&scenario.finally).enumerate();
+    let parsed = all_steps.map(parse).collect::<anyhow::Result<Vec<_>>>()?;
+    for (action, _) in scenario.names() {
+        ensure!(
+            (parsed[..scenario.steps.len()].iter()).any(|it| it.exercises(&scenario.tool, action)),
+            "'{name}' has no step that calls {} and expects it to succeed",
+            scenario.subject(action)
+        );
+    }
+    Ok(())
 }

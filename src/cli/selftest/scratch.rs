@@ -24,7 +24,7 @@ const PACKAGES: [(&str, &str); 2] = [
 const BOTH_KINDS_OF_INPUT: &str = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n--- !u!129 &1\n\
                                    PlayerSettings:\n  serializedVersion: 23\n  activeInputHandler: 2\n";
 /// Every supported Editor has these built-in modules.
-const MODULES: [&str; 14] = [
+const MODULES: [&str; 15] = [
     "ai",
     "animation",
     "audio",
@@ -37,6 +37,7 @@ const MODULES: [&str; 14] = [
     "physics2d",
     "screencapture",
     "terrain",
+    "tilemap",
     "ui",
     "uielements",
 ];

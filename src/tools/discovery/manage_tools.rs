@@ -8,7 +8,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::dispatch::{Context, Family, GroupChoices, Role, RustTool, Tool, schema};
+use crate::dispatch::{
+    Context, Family, GroupChoices, OptionalPackages, Role, RustTool, Tool, schema,
+};
 use crate::reply::{Code, Failure, Outcome, Reply, quoted, suggestion};
 
 const MAX_FOUND: usize = 100;
@@ -69,6 +71,7 @@ async fn manage_tools(context: Context, arguments: ManageTools) -> Outcome {
     all.retain(|tool| tool.is_enabled(&settings) && !tool.is_resource());
     let view = View {
         all,
+        optional_packages: context.registry.optional_packages,
         choices: &context.group_choices,
         client: &context.caller.session,
     };
@@ -104,6 +107,7 @@ async fn manage_tools(context: Context, arguments: ManageTools) -> Outcome {
 /// The tools as one client sees them.
 struct View<'a> {
     all: Vec<Tool>,
+    optional_packages: OptionalPackages,
     choices: &'a GroupChoices,
     client: &'a str,
 }
@@ -147,7 +151,13 @@ impl View<'_> {
                 shown.len()
             ),
         };
-        Reply::success(message, json!({ "tools": Value::from_iter(shown) }))
+        let mut data = json!({ "tools": Value::from_iter(shown) });
+        for (tool, package) in self.optional_packages.whole_tools() {
+            if self.all.iter().all(|it| it.name() != tool) && search::is_named(tool, query) {
+                data["need_a_package"][tool] = package.into();
+            }
+        }
+        Reply::success(message, data)
     }
 
     fn describe(&self, names: &[String]) -> Outcome {
@@ -159,7 +169,8 @@ impl View<'_> {
         let described = names.iter().map(|name| {
             let tool = self.all.iter().find(|tool| tool.name() == name).ok_or_else(|| {
                 let nearest = suggestion(name, self.all.iter().map(Tool::name));
-                Failure::new(Code::UnknownTool, format!("There is no tool {}.{nearest}", quoted(name)))
+                let unknown = Failure::new(Code::UnknownTool, format!("There is no tool {}.{nearest}", quoted(name)));
+                self.optional_packages.for_missing_tool(name).unwrap_or(unknown)
             })?;
             Ok(json!({
                 "name": name, "description": tool.description(), "group": tool.group(), "listed": self.lists(tool),

@@ -89,8 +89,7 @@ fn a_handler_that_returns_an_error_has_failed() {
 
 #[test]
 fn in_a_project_that_was_never_opened_each_editor_tool_asks_for_an_editor() {
-    let project = Project::new();
-    std::fs::remove_dir_all(project.path("Assets/Editor")).unwrap();
+    let project = Project::with_every_package();
     let launcher = Launcher::of(&project);
     let all_tools = || -> BTreeSet<String> {
         let found = launcher.call("manage_tools", json!({"action": "search"}));

@@ -57,6 +57,19 @@ impl Project {
         }
     }
 
+    /// A project in which Unity compiles every built-in tool, and no other.
+    pub fn with_every_package() -> Self {
+        let project = Self::new();
+        fs::remove_dir_all(project.path("Assets/Editor")).unwrap();
+        for source in xtask::stand_in::packages().unwrap() {
+            let about = fs::read(source.join("package.json")).unwrap();
+            let about: Value = serde_json::from_slice(&about).unwrap();
+            let folder = format!("Packages/{}", about["name"].as_str().unwrap());
+            copy_folder(&source, &project.path(&folder)).unwrap();
+        }
+        project
+    }
+
     pub fn add_fixtures(&self, folder: &str) {
         let fixtures = workspace_root().join("tests/e2e/fixtures").join(folder);
         copy_folder(&fixtures, &self.path("Assets/Editor").join(folder)).unwrap();

@@ -41,6 +41,13 @@ pub fn ranked<'a>(tools: &'a [Tool], query: &str) -> Vec<&'a Tool> {
     found.into_iter().map(|(_, tool)| tool).collect()
 }
 
+/// Whether the query is empty or shares a word with the name.
+pub fn is_named(name: &str, query: &str) -> bool {
+    let present: HashSet<_> = words(name).flat_map(forms).collect();
+    let mut wanted = words(query).take(MAX_QUERY_WORDS).flat_map(forms);
+    query.trim().is_empty() || wanted.any(|form| present.contains(&form))
+}
+
 /// `wanted` has the forms of each word of the query.
 fn score(tool: &Tool, wanted: &BTreeSet<Vec<String>>) -> usize {
     let actions = choices(&tool.schema()["properties"]["action"]);

@@ -18,6 +18,9 @@ namespace UnityMcpNative
         public bool KeepsNull { get; set; }
         public bool IsListed { get; set; } = true;
 
+        /// <summary>The parameter as only the listed actions have it, if the tool has others too.</summary>
+        public Parameter? AsListed { get; set; }
+
         /// <summary>The values of <c>action</c> that the parameter applies to. An empty list means all of them.</summary>
         public string[] Actions { get; set; } = Array.Empty<string>();
 

@@ -39,6 +39,8 @@ namespace UnityMcpNative
                     node["x-unlisted"] = true;
                 if (parameter.Actions.Length > 0)
                     node["x-actions"] = new JArray(parameter.Actions.AsEnumerable());
+                if (parameter.AsListed is { } listed)
+                    node["x-listed"] = ListedKeywords(listed, node["description"]);
                 string description = $"{parameter.Description} {node["description"]}".Trim();
                 if (description.Length > 0)
                     node["description"] = description;
@@ -52,6 +54,14 @@ namespace UnityMcpNative
             }
 
             return ObjectNode(properties, required);
+        }
+
+        private static JObject ListedKeywords(Parameter listed, JToken? aboutType)
+        {
+            var keywords = new JObject { ["description"] = $"{listed.Description} {aboutType}".Trim() };
+            if (listed.Choices.Length > 0)
+                keywords["enum"] = new JArray(listed.Choices.AsEnumerable());
+            return keywords;
         }
 
         private static JObject Simple(string type) => new JObject { ["type"] = type };

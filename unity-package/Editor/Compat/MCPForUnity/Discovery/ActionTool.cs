@@ -40,7 +40,7 @@ namespace MCPForUnity.Editor
                 .ToLookup(each => each.Tool, each => each.Method);
         }
 
-        public static Command ToCommand(string name, Type tool, IEnumerable<MethodInfo> methods)
+        public static Command ToCommand(string name, Type tool, IEnumerable<MethodInfo> methods, string? nestedArguments)
         {
             if (HandlerClass.HandlerOf(tool) != null)
                 throw new BridgeException("it has both HandleCommand and methods with [ToolAction]. Keep one of the two.");
@@ -53,7 +53,7 @@ namespace MCPForUnity.Editor
             return new Command(name, tool, arguments => Chosen(actions, arguments).Run(arguments))
             {
                 IsTyped = true,
-                Schema = Schemas.Of(SharedParameters(actions).Prepend(ActionParameter(actions)), isTyped: true),
+                Schema = SchemaOf(actions, nestedArguments),
                 HandlerClasses = actions.Select(action => action.Class).Distinct().ToArray(),
                 ReadOnlyActions = NamesWhere(mark => mark.ReadOnly),
                 UndoableActions = NamesWhere(mark => mark.Undoable),
@@ -61,6 +61,27 @@ namespace MCPForUnity.Editor
                 UrgentActions = NamesWhere(mark => mark.Urgent),
             };
         }
+
+        private static JObject SchemaOf(List<ActionMethod> actions, string? nestedArguments)
+        {
+            List<Parameter> parameters = ParametersOf(actions);
+            if (actions.Exists(action => !action.Mark.Listed))
+            {
+                Dictionary<string, Parameter> listed = ParametersOf(actions.FindAll(action => action.Mark.Listed)).ToDictionary(parameter => parameter.Name);
+                foreach (Parameter parameter in parameters)
+                {
+                    parameter.AsListed = listed.TryGetValue(parameter.Name, out Parameter? shown) ? shown : null;
+                    parameter.IsListed = shown is { IsListed: true };
+                }
+            }
+
+            JObject schema = Schemas.Of(parameters, isTyped: true);
+            if (nestedArguments != null)
+                schema["x-nested-in"] = nestedArguments;
+            return schema;
+        }
+
+        private static List<Parameter> ParametersOf(List<ActionMethod> actions) => SharedParameters(actions).Prepend(ActionParameter(actions)).ToList();
 
         private static ActionMethod Chosen(List<ActionMethod> actions, JObject arguments)
         {

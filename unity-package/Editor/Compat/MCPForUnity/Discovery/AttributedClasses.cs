@@ -33,7 +33,7 @@ namespace MCPForUnity.Editor
         private static Command Tool(string name, Type type, List<MethodInfo> actions)
         {
             McpForUnityToolAttribute tool = Mark<McpForUnityToolAttribute>(type);
-            Command command = actions.Count > 0 ? ActionTool.ToCommand(name, type, actions) : HandlerClass.ToCommand(name, type);
+            Command command = actions.Count > 0 ? ActionTool.ToCommand(name, type, actions, tool.NestedArguments) : HandlerClass.ToCommand(name, type);
             command.Description = tool.Description is { Length: > 0 } ? tool.Description : $"Tool: {name}";
             command.IsReadOnly = tool.ReadOnly;
             command.ReadOnlyActions = Join(command.ReadOnlyActions, tool.ReadOnlyActions);

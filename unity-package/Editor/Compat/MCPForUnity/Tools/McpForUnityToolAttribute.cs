@@ -69,5 +69,11 @@ namespace MCPForUnity.Editor.Tools
 
         /// <summary>Set this if the tool runs code that the caller supplies. The tool is then refused while code execution is off.</summary>
         public bool RunsCode { get; set; }
+
+        /// <summary>
+        /// The name of an object in which the caller may also put the arguments of an action. If the action has a parameter of
+        /// that name, it gets the members that are not its arguments.
+        /// </summary>
+        public string? NestedArguments { get; set; }
     }
 }

@@ -36,5 +36,8 @@ namespace MCPForUnity.Editor.Tools
 
         /// <summary>The action does not wait for a refresh or a compile. Use this for an action that stops something.</summary>
         public bool Urgent { get; set; }
+
+        /// <summary>If false, the tool list leaves out the action and the arguments that only it takes. It can always be called.</summary>
+        public bool Listed { get; set; } = true;
     }
 }
