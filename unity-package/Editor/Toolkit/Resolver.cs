@@ -140,7 +140,8 @@ namespace UnityMcpNative
             }
         }
 
-        private static int LayerFor(string term)
+        /// <summary>Finds a layer by its name or its index.</summary>
+        public static int LayerFor(string term)
         {
             int layer = int.TryParse(term, NumberStyles.None, CultureInfo.InvariantCulture, out int index) ? index : LayerMask.NameToLayer(term);
             if (layer is >= 0 and < 32)

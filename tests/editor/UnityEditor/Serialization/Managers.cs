@@ -28,10 +28,4 @@ namespace StandIn
         public uint m_Numerator;
     }
 #endif
-
-    /// <summary>The object in ProjectSettings/DynamicsManager.asset.</summary>
-    internal sealed class PhysicsManager : Object
-    {
-        public Vector3 m_Gravity = new Vector3(0, -9.81f, 0);
-    }
 }

@@ -39,6 +39,7 @@ namespace StandIn
         {
             Lifecycle.EndAll();
             Time.Reset();
+            BoxPhysics.Reset();
         }
 
         private static void Initialize(RuntimeInitializeLoadType moment)

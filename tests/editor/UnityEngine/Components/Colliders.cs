@@ -2,6 +2,18 @@ namespace UnityEngine
 {
     public class Collider : Component
     {
+#if UNITY_6000_0_OR_NEWER
+        [SerializeField]
+        private PhysicsMaterial? m_Material;
+
+        public PhysicsMaterial? sharedMaterial { get => Alive(m_Material); set => m_Material = Alive(value); }
+#else
+        [SerializeField]
+        private PhysicMaterial? m_Material;
+
+        public PhysicMaterial? sharedMaterial { get => Alive(m_Material); set => m_Material = Alive(value); }
+#endif
+
         [SerializeField]
         private bool m_IsTrigger;
 
@@ -55,6 +67,8 @@ namespace UnityEngine
         public int direction { get => Alive(m_Direction); set => m_Direction = Alive(value); }
         public Vector3 center { get => Alive(m_Center); set => m_Center = Alive(value); }
     }
+
+    public class CharacterController : Collider { }
 
     public class MeshCollider : Collider
     {

@@ -21,7 +21,9 @@ namespace UnityEngine
         FreezeAll = 126,
     }
 
-    public class Rigidbody : Component
+    public enum CollisionDetectionMode { Discrete, Continuous, ContinuousDynamic, ContinuousSpeculative }
+
+    public partial class Rigidbody : Component
     {
         [SerializeField]
         private float m_Mass = 1;
@@ -50,6 +52,10 @@ namespace UnityEngine
         [SerializeField]
         private int m_Constraints;
 
+        [SerializeField]
+        private CollisionDetectionMode m_CollisionDetection;
+
+        public CollisionDetectionMode collisionDetectionMode { get => Alive(m_CollisionDetection); set => m_CollisionDetection = Alive(value); }
         public float mass { get => Alive(m_Mass); set => m_Mass = Alive(value); }
         public bool useGravity { get => Alive(m_UseGravity); set => m_UseGravity = Alive(value); }
         public bool isKinematic { get => Alive(m_IsKinematic); set => m_IsKinematic = Alive(value); }

@@ -51,6 +51,8 @@ namespace UnityEngine.PlayerLoop
 
         public struct ScriptRunBehaviourFixedUpdate { }
 
+        public struct PhysicsFixedUpdate { }
+
         public struct ScriptRunDelayedFixedFrameRate { }
     }
 
@@ -68,6 +70,8 @@ namespace UnityEngine.PlayerLoop
 
     public struct PreLateUpdate
     {
+        public struct DirectorUpdateAnimationBegin { }
+
         public struct ScriptRunBehaviourLateUpdate { }
     }
 

@@ -6,7 +6,7 @@ using UnityEngine.PlayerLoop;
 
 namespace StandIn
 {
-    /// <summary>Runs one frame, in the order of the manual's "Order of execution for event functions". Nothing is simulated or drawn.</summary>
+    /// <summary>Runs one frame, in the order of the manual's "Order of execution for event functions". Nothing is drawn.</summary>
     internal static class GameLoop
     {
         /// <summary>Stands for Unity's native systems, which a script's copy of the loop names only by their type.</summary>
@@ -14,9 +14,11 @@ namespace StandIn
         {
             [typeof(EarlyUpdate.ScriptRunDelayedStartupFrame)] = Lifecycle.RunDelayedCalls,
             [typeof(FixedUpdate.ScriptRunBehaviourFixedUpdate)] = () => Lifecycle.SendToStarted("FixedUpdate"),
+            [typeof(FixedUpdate.PhysicsFixedUpdate)] = BoxPhysics.FixedStep,
             [typeof(FixedUpdate.ScriptRunDelayedFixedFrameRate)] = () => Resume(typeof(WaitForFixedUpdate)),
             [typeof(Update.ScriptRunBehaviourUpdate)] = () => Lifecycle.SendToStarted("Update"),
             [typeof(Update.ScriptRunDelayedDynamicFrameRate)] = () => Resume(null),
+            [typeof(PreLateUpdate.DirectorUpdateAnimationBegin)] = Animator.AdvanceAll,
             [typeof(PreLateUpdate.ScriptRunBehaviourLateUpdate)] = () => Lifecycle.SendToStarted("LateUpdate"),
             [typeof(PostLateUpdate.ScriptRunDelayedDynamicFrameRate)] = Lifecycle.RunDelayedCalls,
             [typeof(PostLateUpdate.PlayerSendFrameComplete)] = () => Coroutines.Resume(typeof(WaitForEndOfFrame)),

@@ -28,7 +28,7 @@ namespace StandIn
         public string Extension => IsFolder ? "" : System.IO.Path.GetExtension(Path).ToLowerInvariant();
 
         /// <summary>Unity itself writes such files; it only reads the others.</summary>
-        public bool IsNative => Extension is ".asset" or ".mat" or ".physicmaterial" or ".anim" or ".lighting";
+        public bool IsNative => Extension is ".asset" or ".mat" or ".physicmaterial" or ".physicsmaterial2d" or ".anim" or ".controller" or ".lighting";
 
         public bool IsAtOrUnder(string path) => (Path + "/").StartsWith(path + "/", StringComparison.OrdinalIgnoreCase);
     }

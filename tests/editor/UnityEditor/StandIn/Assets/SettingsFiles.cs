@@ -17,7 +17,9 @@ namespace StandIn
             ["ProjectSettings/TagManager.asset"] = ("00000000000000003000000000000000", () => TagManager.Current),
             ["ProjectSettings/ProjectSettings.asset"] = ("00000000000000004000000000000000", Only<PlayerSettings>),
             ["ProjectSettings/TimeManager.asset"] = ("00000000000000007000000000000000", Only<TimeManager>),
-            ["ProjectSettings/DynamicsManager.asset"] = ("00000000000000008000000000000000", Only<PhysicsManager>),
+            ["ProjectSettings/DynamicsManager.asset"] = ("00000000000000008000000000000000", () => PhysicsManager.Current),
+            ["ProjectSettings/Physics2DSettings.asset"] = ("00000000000000005100000000000000", () => Physics2DSettings.Current),
+            ["ProjectSettings/QualitySettings.asset"] = ("00000000000000009000000000000000", () => UnityEngine.QualitySettings.Current),
         };
 
         /// <summary>By path, what each file held when it was last read or written.</summary>
