@@ -51,6 +51,15 @@ pub fn stage(binaries: &Binaries, destination: &Path) -> Result<()> {
     })
 }
 
+/// Like [`stage`], for a test. The program is large and no test changes it, so it is a hard link where that is possible.
+pub fn stage_for_test(binaries: &Binaries, destination: &Path) -> Result<()> {
+    stage_sources(destination)?;
+    let (library, cli) = (library_path(destination), cli_path(destination));
+    fs::create_dir_all(library.parent().context("the library has no folder")?)?;
+    copy_file(&binaries.library, &library)?;
+    fs::hard_link(&binaries.cli, &cli).or_else(|_| copy_file(&binaries.cli, &cli))
+}
+
 pub(crate) fn stage_sources(destination: &Path) -> Result<()> {
     copy_folder(&package_folder(), destination)?;
     // The Rust tools' scenarios are kept beside those tools, and the self-test reads them from the package.

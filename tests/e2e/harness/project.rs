@@ -98,7 +98,7 @@ impl Project {
                 library: built.with_file_name(name.file_name().unwrap()),
                 cli: env!("CARGO_BIN_EXE_unity-mcp").into(),
             };
-            package::stage(&binaries, &folder).unwrap();
+            package::stage_for_test(&binaries, &folder).unwrap();
         }
         folder
     }

@@ -21,7 +21,7 @@ namespace UnityMcpNative
 
         public static FileInfo OriginalIn(string packageFolder) => new FileInfo(Path.Combine(packageFolder, "Native~", Target, FileName));
 
-        /// <summary>Copies the library and returns the copy's path, which contains a hash of its content.</summary>
+        /// <summary>Returns the path of a copy that has the library's bytes, and makes one in a new folder if there is none.</summary>
         public static string Make(FileInfo original)
         {
             if (!original.Exists)
@@ -32,17 +32,18 @@ namespace UnityMcpNative
                     + "Or, in a checkout of Unity MCP Native, run `cargo xtask install <this project's folder>` to build and install it.");
             }
 
-            // The file is streamed, because Unity's managed heap would grow by the library's size and never shrink.
-            using FileStream content = original.OpenRead();
-            string hash = HashOf(content);
             string copies = Path.Combine(ProjectFolders.Library, "UnityMcp", "native");
-            string copy = Path.Combine(copies, hash, FileName);
             try
             {
+                string[] earlier = Directory.Exists(copies) ? Directory.GetDirectories(copies) : Array.Empty<string>();
+                if (earlier.Select(folder => Path.Combine(folder, FileName)).FirstOrDefault(path => HasSameBytes(new FileInfo(path), original)) is { } same)
+                    return same;
+
                 // Copying the bytes instead of the file drops macOS's quarantine attribute.
-                content.Position = 0;
-                if (!IsIntact(copy, hash))
-                    AtomicFile.Write(copy, content);
+                string copy = Path.Combine(copies, Guid.NewGuid().ToString("N").Substring(0, 16), FileName);
+                using FileStream content = original.OpenRead();
+                AtomicFile.Write(copy, content);
+                return copy;
             }
             catch (Exception cause) when (cause is IOException or UnauthorizedAccessException)
             {
@@ -50,8 +51,6 @@ namespace UnityMcpNative
                     $"Its library cannot be copied to {copies} ({cause.Message}). Free some disk space or make that folder writable, "
                     + "then choose Tools > Unity MCP > Server Running.");
             }
-
-            return copy;
         }
 
         public static void DeleteAllBut(string copy)
@@ -61,13 +60,25 @@ namespace UnityMcpNative
                 DeleteUnlessLoaded(folder.FullName);
         }
 
-        private static bool IsIntact(string copy, string hash)
+        /// <summary>
+        /// Comparing is many times faster than Mono's hashing. The files are streamed, because Unity's managed heap would
+        /// grow by the library's size and never shrink.
+        /// </summary>
+        private static bool HasSameBytes(FileInfo copy, FileInfo original)
         {
-            using FileStream? content = File.Exists(copy) ? File.OpenRead(copy) : null;
-            return content != null && HashOf(content) == hash;
-        }
+            if (!copy.Exists || copy.Length != original.Length)
+                return false;
 
-        private static string HashOf(Stream content) => Fingerprints.Of(content).Substring(0, 16);
+            using FileStream one = copy.OpenRead(), other = original.OpenRead();
+            byte[] ones = new byte[1 << 16], others = new byte[ones.Length];
+            for (int count; (count = one.Read(ones, 0, ones.Length)) > 0;)
+            {
+                if (other.Read(others, 0, count) != count || !ones.AsSpan(0, count).SequenceEqual(others.AsSpan(0, count)))
+                    return false;
+            }
+
+            return true;
+        }
 
         private static void DeleteUnlessLoaded(string folder)
         {

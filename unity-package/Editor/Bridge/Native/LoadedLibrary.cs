@@ -34,7 +34,7 @@ namespace UnityMcpNative
             FileInfo original = LibraryCopy.OriginalIn(package.resolvedPath);
             CliPath = Path.Combine(original.DirectoryName!, OsLibrary.IsWindows ? "unity-mcp.exe" : "unity-mcp");
 
-            // The stamp avoids hashing the library at each reload. It includes more than the time, because an archive may give
+            // The stamp avoids reading the library at each reload. It includes more than the time, because an archive may give
             // every file the same time.
             string stamp = original.Exists ? $"{original.FullName}|{package.version}|{original.Length}|{original.LastWriteTimeUtc.Ticks}" : "none";
             string loaded = SessionState.GetString(PathKey, "");
