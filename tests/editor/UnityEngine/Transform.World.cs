@@ -36,7 +36,7 @@ namespace UnityEngine
             {
                 Vector3 scale = Vector3.one;
                 foreach (Transform each in SelfAndAncestors())
-                    scale = Vector3.Scale(scale, each.m_LocalScale);
+                    scale = Vector3.Scale(scale, each.LocalScaling);
                 return scale;
             }
         }
@@ -44,14 +44,14 @@ namespace UnityEngine
         public Vector3 TransformPoint(Vector3 position)
         {
             foreach (Transform each in SelfAndAncestors())
-                position = each.m_LocalPosition + (each.m_LocalRotation * Vector3.Scale(each.m_LocalScale, position));
+                position = each.LocalPoint + (each.m_LocalRotation * Vector3.Scale(each.LocalScaling, position));
             return position;
         }
 
         public Vector3 InverseTransformPoint(Vector3 position)
         {
             foreach (Transform each in new Stack<Transform>(SelfAndAncestors()))
-                position = Unscaled(Quaternion.Inverse(each.m_LocalRotation) * (position - each.m_LocalPosition), each.m_LocalScale);
+                position = Unscaled(Quaternion.Inverse(each.m_LocalRotation) * (position - each.LocalPoint), each.LocalScaling);
             return position;
         }
 

@@ -22,9 +22,9 @@ namespace UnityEngine
 
         protected Transform() { }
 
-        public Vector3 localPosition { get => Alive(m_LocalPosition); set => m_LocalPosition = Alive(value); }
+        public Vector3 localPosition { get => Alive(this).LocalPoint; set => LocalPoint = Alive(value); }
         public Quaternion localRotation { get => Alive(m_LocalRotation); set => m_LocalRotation = Alive(value).normalized; }
-        public Vector3 localScale { get => Alive(m_LocalScale); set => m_LocalScale = Alive(value); }
+        public Vector3 localScale { get => Alive(this).LocalScaling; set => m_LocalScale = Alive(value); }
         public Transform? parent { get => Alive(m_Father); set => SetParent(value); }
         public int childCount => Alive(m_Children).Count;
 
@@ -39,7 +39,19 @@ namespace UnityEngine
             }
         }
 
+        /// <summary>A RectTransform works these two out, and does not simply store them.</summary>
+        internal virtual Vector3 LocalPoint { get => m_LocalPosition; set => m_LocalPosition = value; }
+
+        internal virtual Vector3 LocalScaling => m_LocalScale;
+
         public Transform GetChild(int index) => Alive(m_Children)[index];
+
+        public Transform? Find(string n)
+        {
+            string[] steps = n.Split(new[] { '/' }, 2);
+            Transform? child = Alive(m_Children).Find(each => each.name == steps[0]);
+            return steps.Length == 1 ? child : child?.Find(steps[1]);
+        }
 
         public IEnumerator GetEnumerator() => Alive(m_Children).ToArray().GetEnumerator();
 
@@ -66,6 +78,8 @@ namespace UnityEngine
             oldParent?.m_Children.Remove(this);
             m_Father = parent;
             parent?.m_Children.Add(this);
+            if (worldPositionStays)
+                LocalPoint = m_LocalPosition;
             RootsChanged(oldParent, isLeaving: false);
         }
 

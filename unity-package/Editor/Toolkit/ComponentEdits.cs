@@ -12,9 +12,10 @@ namespace UnityMcpNative
     /// <summary>Adds and removes components. When Unity refuses to do either, it only logs a line in the Console.</summary>
     internal static class ComponentEdits
     {
-        public static Component Add(GameObject owner, string typeName, Transaction transaction)
+        public static Component Add(GameObject owner, string typeName, Transaction transaction) => Add(owner, Resolver.Type(typeName, typeof(Component)), transaction);
+
+        public static Component Add(GameObject owner, Type type, Transaction transaction)
         {
-            Type type = Resolver.Type(typeName, typeof(Component));
             if (type.IsAbstract || type.ContainsGenericParameters)
                 throw new ToolException("cannot_add", $"{type.Name} is abstract or generic. Add a class that derives from it.");
 
@@ -54,7 +55,7 @@ namespace UnityMcpNative
                 throw new ToolException("cannot_remove", $"{what} was not removed.{logged}");
         }
 
-        private static IEnumerable<Type> RequiredBy(Type type) =>
+        public static IEnumerable<Type> RequiredBy(Type type) =>
             type.GetCustomAttributes<RequireComponent>(inherit: true).SelectMany(each => new[] { each.m_Type0, each.m_Type1, each.m_Type2 }).OfType<Type>();
 
         /// <summary>Runs the action, and returns the first message that it logs, with a leading space.</summary>

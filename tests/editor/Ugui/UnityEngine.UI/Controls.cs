@@ -1,6 +1,8 @@
 #nullable enable
 using System;
+using System.Collections.Generic;
 using System.Linq;
+using StandIn;
 using StandIn.Ugui;
 using UnityEngine.Events;
 using UnityEngine.EventSystems;
@@ -66,5 +68,16 @@ namespace UnityEngine.UI
         public float value { get; set; }
     }
 
-    public class Dropdown : Selectable { }
+    public class Dropdown : Selectable
+    {
+        public Text captionText => throw new DeclaredOnlyException();
+        public List<OptionData> options { get => throw new DeclaredOnlyException(); set => throw new DeclaredOnlyException(); }
+
+        public class OptionData
+        {
+            public OptionData(string text) => throw new DeclaredOnlyException();
+
+            public string text => throw new DeclaredOnlyException();
+        }
+    }
 }

@@ -31,13 +31,26 @@ namespace UnityEngine.UI
 
     public class Image : Graphic { }
 
+    public class RawImage : Graphic { }
+
     public class Text : Graphic
     {
         [SerializeField] private string m_Text = "";
+        [SerializeField] private int m_FontSize = 14;
+        [SerializeField] private TextAnchor m_Alignment;
+        [SerializeField] private HorizontalWrapMode m_HorizontalOverflow;
+        [SerializeField] private VerticalWrapMode m_VerticalOverflow;
 
         public string text { get => m_Text; set => m_Text = value; }
         public bool supportRichText { get; set; } = true;
         public Font? font { get; set; }
+        public int fontSize { get => m_FontSize; set => m_FontSize = value; }
+        public TextAnchor alignment { get => m_Alignment; set => m_Alignment = value; }
+        public HorizontalWrapMode horizontalOverflow { get => m_HorizontalOverflow; set => m_HorizontalOverflow = value; }
+        public VerticalWrapMode verticalOverflow { get => m_VerticalOverflow; set => m_VerticalOverflow = value; }
+        public bool resizeTextForBestFit => false;
+        public float preferredWidth => TextMetrics.Width(text, fontSize);
+        public float preferredHeight => TextMetrics.Height(this, text, fontSize, horizontalOverflow == HorizontalWrapMode.Wrap);
     }
 
     public class Mask : UIBehaviour { }

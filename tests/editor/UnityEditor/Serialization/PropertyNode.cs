@@ -113,6 +113,12 @@ namespace StandIn
             owner.hasModifiedProperties = true;
         }
 
+        public void RemoveAt(int index)
+        {
+            ((JArray)Value).RemoveAt(index);
+            owner.hasModifiedProperties = true;
+        }
+
         private static SerializedPropertyType KindOf(Type type) => Type.GetTypeCode(type) switch
         {
             _ when type.IsEnum => SerializedPropertyType.Enum,

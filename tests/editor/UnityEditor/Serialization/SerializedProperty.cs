@@ -23,6 +23,8 @@ namespace UnityEditor
         public bool hasChildren => isArray || Node.Child(0) != null;
         public bool isArray => (Node.ElementType != null && !isFixedBuffer) || propertyType == SerializedPropertyType.String;
         public bool isFixedBuffer => Node.IsFixedBuffer;
+        public bool prefabOverride => PrefabUtility.ChangesOf(serializedObject.targetObject, propertyPath).Count > 0;
+        public bool isDefaultOverride => PrefabUtility.ChangesOf(serializedObject.targetObject, propertyPath).Exists(PrefabUtility.IsDefaultOverride);
         public int fixedBufferSize => ((JArray)Node.Value).Count;
         public int arraySize { get => Node.Value is JArray items ? items.Count : stringValue.Length; set => Node.Resize(value); }
 
@@ -148,6 +150,17 @@ namespace UnityEditor
             Node.Find(relativePropertyPath) is { } found ? new SerializedProperty(serializedObject, found) : null;
 
         public SerializedProperty GetArrayElementAtIndex(int index) => FindPropertyRelative($"Array.data[{index}]")!;
+
+        public void DeleteArrayElementAtIndex(int index) => Node.RemoveAt(index);
+
+        public bool MoveArrayElement(int srcIndex, int dstIndex)
+        {
+            var items = (JArray)Node.Value;
+            JToken moved = items[srcIndex];
+            items.RemoveAt(srcIndex);
+            items.Insert(dstIndex, moved);
+            return serializedObject.hasModifiedProperties = true;
+        }
 
         public SerializedProperty GetFixedBufferElementAtIndex(int index) => GetArrayElementAtIndex(index);
 

@@ -19,20 +19,16 @@ namespace UnityEngine
         [SerializeField]
         private Camera? m_Camera;
 
+        public delegate void WillRenderCanvases();
+
+        public static event WillRenderCanvases? preWillRenderCanvases;
+
         public int sortingOrder { get => Alive(m_SortingOrder); set => m_SortingOrder = Alive(value); }
         public Camera? worldCamera { get => Alive(m_Camera); set => m_Camera = Alive(value); }
+        public RenderMode renderMode { get => Alive(m_RenderMode); set => m_RenderMode = Alive(value); }
+        public float scaleFactor { get; set; } = 1;
 
-        /// <summary>An overlay covers the screen, so that its world units are pixels. The stand-in fits it only when the mode is set.</summary>
-        public RenderMode renderMode
-        {
-            get => Alive(m_RenderMode);
-            set
-            {
-                m_RenderMode = Alive(value);
-                if (value == RenderMode.ScreenSpaceOverlay && transform is RectTransform area)
-                    (area.sizeDelta, area.position) = (new Vector2(Screen.width, Screen.height), new Vector3(Screen.width / 2f, Screen.height / 2f, 0));
-            }
-        }
+        public static void ForceUpdateCanvases() => preWillRenderCanvases?.Invoke();
     }
 
     public sealed class CanvasGroup : Behaviour

@@ -15,6 +15,8 @@ namespace UnityEngine
         public float magnitude => new Vector4(x, y, 0, 0).magnitude;
         public Vector2 normalized => this * Vector4.UnitScale(magnitude);
 
+        public float this[int index] { get => index == 0 ? x : y; set => (x, y) = index == 0 ? (value, y) : (x, value); }
+
         public static Vector2 operator +(Vector2 a, Vector2 b) => new Vector2(a.x + b.x, a.y + b.y);
         public static Vector2 operator *(Vector2 a, float d) => new Vector2(a.x * d, a.y * d);
         public static Vector2 operator -(Vector2 a, Vector2 b) => a + (b * -1);

@@ -141,9 +141,9 @@ namespace UnityMcpNative.Ugui
             return new Rect(area.x, area.y, Math.Max(area.width, 1), Math.Max(area.height, 1));
         }
 
-        private static bool IsEnabled<T>(GameObject owner) where T : Behaviour => owner.GetComponents<T>().Any(each => each.enabled);
+        public static bool IsEnabled<T>(GameObject owner) where T : Behaviour => owner.GetComponents<T>().Any(each => each.enabled);
 
-        private static string? KindOf(GameObject owner) => owner.GetComponents<Selectable>().FirstOrDefault() switch
+        public static string? KindOf(GameObject owner) => owner.GetComponents<Selectable>().FirstOrDefault() switch
         {
             Button => "button",
             Toggle => "toggle",

@@ -40,6 +40,27 @@ namespace UnityMcpNative.Ugui
             _ => Upwards(hit).FirstOrDefault(TakesClicks),
         };
 
+        /// <summary>Lists the graphics through which a raycast can hit the object.</summary>
+        public static List<Graphic> TargetsIn(GameObject receiver, bool hasCanvas = true) => Hierarchy.Walk(new[] { receiver }).SelectMany(node => node.Object.GetComponents<Graphic>())
+            .Where(graphic => graphic.isActiveAndEnabled && graphic.raycastTarget && (!hasCanvas || graphic.canvas != null)).ToList();
+
+        /// <summary>Says which setting lets every raycast pass through the object, or gives null.</summary>
+        /// <param name="hasCanvas">False for a part of a prefab that gets its canvas, and so its raycaster, from a scene.</param>
+        public static string? WhyNeverHit(GameObject receiver, bool hasCanvas = true)
+        {
+            List<Graphic> targets = TargetsIn(receiver, hasCanvas);
+            if (targets.Count == 0)
+                return "cannot be hit, because neither it nor a child has a graphic with Raycast Target on";
+            if (hasCanvas && !targets.Exists(graphic => graphic.canvas!.GetComponents<BaseRaycaster>().Any(raycaster => raycaster.enabled)))
+                return $"cannot be hit, because the canvas '{Resolver.PathOf(targets[0].canvas!.gameObject)}' has no enabled GraphicRaycaster";
+            return GroupThatPassesRaycasts(receiver) is { } group ? $"cannot be hit, because the CanvasGroup of '{Resolver.PathOf(group.gameObject)}' has Blocks Raycasts off" : null;
+        }
+
+        public static CanvasGroup? GroupThatPassesRaycasts(GameObject owner) =>
+            Upwards(owner).SelectMany(each => each.GetComponents<CanvasGroup>()).FirstOrDefault(each => each.enabled && (!each.blocksRaycasts || each.ignoreParentGroups)) is { blocksRaycasts: false } group
+                ? group
+                : null;
+
         /// <summary>Says why the object that would get the event ignores it, or why there is no such object.</summary>
         public static string? WhyIgnored(GameObject hit, string purpose)
         {

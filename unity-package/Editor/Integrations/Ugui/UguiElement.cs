@@ -58,22 +58,8 @@ namespace UnityMcpNative.Ugui
         public override string? WhyMissed(string purpose)
         {
             GameObject receiver = Hits.Receiver(owner, purpose) ?? owner;
-            List<Graphic> targets = Hierarchy.Walk(new[] { receiver }).SelectMany(node => node.Object.GetComponents<Graphic>())
-                .Where(graphic => graphic.isActiveAndEnabled && graphic.raycastTarget && graphic.canvas != null).ToList();
-            if (targets.Count == 0)
-                return "cannot be hit, because neither it nor a child has a graphic with Raycast Target on";
-            if (!targets.Exists(graphic => graphic.canvas!.GetComponents<BaseRaycaster>().Any(raycaster => raycaster.enabled)))
-                return $"cannot be hit, because the canvas '{Resolver.PathOf(targets[0].canvas!.gameObject)}' has no enabled GraphicRaycaster";
-
-            foreach (CanvasGroup group in Hits.Upwards(receiver).SelectMany(each => each.GetComponents<CanvasGroup>()).Where(each => each.enabled))
-            {
-                if (!group.blocksRaycasts)
-                    return $"cannot be hit, because the CanvasGroup of '{Resolver.PathOf(group.gameObject)}' has Blocks Raycasts off";
-                if (group.ignoreParentGroups)
-                    break;
-            }
-
-            return targets.TrueForAll(graphic => graphic.depth == -1) ? "cannot be hit, because it has not been drawn yet. Wait one frame" : null;
+            return Hits.WhyNeverHit(receiver)
+                ?? (Hits.TargetsIn(receiver).TrueForAll(graphic => graphic.depth == -1) ? "cannot be hit, because it has not been drawn yet. Wait one frame" : null);
         }
 
         private static bool OnlyAims(string purpose) => purpose is "point" or "drop";

@@ -17,7 +17,7 @@ namespace UnityMcpNative
     /// target, method and mode do not agree. So this class fills in the fields as the Inspector's method menu
     /// would, and refuses a listener that could never run.
     /// </summary>
-    internal sealed class EventListener
+    internal sealed partial class EventListener
     {
         private const string Target = "m_Target";
         private const string TargetType = "m_TargetAssemblyTypeName";
@@ -39,6 +39,10 @@ namespace UnityMcpNative
         private readonly string path;
         private readonly Type[] eventArguments;
         private readonly HashSet<string> written;
+
+        // Errors use the names under which the caller gives these two.
+        private readonly string targetKey = Target;
+        private readonly string argumentKey = "m_Arguments";
 
         /// <param name="written">The names of the listener's fields that the caller gave.</param>
         public EventListener(SerializedProperty call, Type? eventType, HashSet<string> written)
@@ -72,18 +76,11 @@ namespace UnityMcpNative
                 return;
             }
 
-            (Object receiver, MethodInfo method, Mode mode) = Choose(target, name);
-            Field(Target).objectReferenceValue = receiver;
-            Field(TargetType).stringValue = NameOf(method.DeclaringType!);
-            Field(MethodName).stringValue = method.Name;
-            Field(ModeField).intValue = (int)mode;
-
-            Type objectType = mode == Mode.Object ? method.GetParameters()[0].ParameterType : typeof(Object);
-            Field("m_Arguments.m_ObjectArgumentAssemblyTypeName").stringValue = NameOf(objectType);
+            (Mode mode, Type? taken) = Bind(target, name, ModesToTry());
             if (mode == Mode.Object)
             {
                 SerializedProperty argument = Argument(mode);
-                argument.objectReferenceValue = (Object?)Values.To(objectType, Resolver.Describe(argument.objectReferenceValue), PropertyPath.Shortened(argument.propertyPath));
+                argument.objectReferenceValue = (Object?)Values.To(taken!, Resolver.Describe(argument.objectReferenceValue), PropertyPath.Shortened(argument.propertyPath));
             }
         }
 
@@ -105,7 +102,20 @@ namespace UnityMcpNative
 
         private SerializedProperty Argument(Mode mode) => Field($"m_Arguments.m_{mode}Argument");
 
-        private (Object Receiver, MethodInfo Method, Mode Mode) Choose(Object target, string name)
+        /// <summary>Points the listener at the method that fits the first possible mode. Returns that mode, and the type of the method's first parameter.</summary>
+        private (Mode Mode, Type? Taken) Bind(Object target, string name, List<Mode> modes)
+        {
+            (Object receiver, MethodInfo method, Mode mode) = Choose(target, name, modes);
+            Type? taken = method.GetParameters().FirstOrDefault()?.ParameterType;
+            Field(Target).objectReferenceValue = receiver;
+            Field(TargetType).stringValue = NameOf(method.DeclaringType!);
+            Field(MethodName).stringValue = method.Name;
+            Field(ModeField).intValue = (int)mode;
+            Field("m_Arguments.m_ObjectArgumentAssemblyTypeName").stringValue = NameOf(mode == Mode.Object ? taken! : typeof(Object));
+            return (mode, taken);
+        }
+
+        private (Object Receiver, MethodInfo Method, Mode Mode) Choose(Object target, string name, List<Mode> modes)
         {
             List<Object> receivers = ReceiversIn(target);
             var named = receivers.SelectMany(receiver => MethodsOf(receiver).Where(method => method.Name == name || method.Name == "set_" + name).Select(method => (receiver, method))).ToList();
@@ -113,21 +123,20 @@ namespace UnityMcpNative
             {
                 IEnumerable<string> known = receivers.SelectMany(MethodsOf).Where(method => method.IsPublic && method.ReturnType == typeof(void)).Select(method => method.Name);
                 throw new ToolException("not_found", $"'{path}' cannot call '{Resolver.Shortened(name)}': the {target.GetType().Name} '{target.name}' has no such method."
-                    + $"{Suggestions.Offer(Suggestions.Nearest(name, known.Distinct()))} If the method belongs to another object, give that object as {Target}.");
+                    + $"{Suggestions.Offer(Suggestions.Nearest(name, known.Distinct()))} If the method belongs to another object, give that object as {targetKey}.");
             }
 
-            List<Mode> modes = ModesToTry();
             var fitting = modes.SelectMany(mode => named.Where(each => Fits(each.method, mode)).Select(each => (each.receiver, each.method, mode))).ToList();
             if (fitting.Count == 0)
             {
-                string mismatch = modes.Count == 1 ? $" in mode {modes[0]}" : "";
+                string mismatch = modes.Count == 1 && written.Count > 0 ? $" in mode {modes[0]}" : "";
                 throw new ToolException("invalid_value", $"'{path}' cannot call {string.Join(" or ", named.Take(5).Select(each => Signature(each.method)))}{mismatch}. A listener's method returns nothing, "
-                    + "and takes either no arguments, the event's own values, or the one int, float, string, bool or object that is given in m_Arguments.");
+                    + $"and takes either no arguments, the event's own values, or the one int, float, string, bool or object that is given in {argumentKey}.");
             }
 
             List<Object> able = fitting.Select(each => each.receiver).Distinct().ToList();
             if (able.Count > 1 && !able.Contains(target))
-                throw new ToolException("ambiguous", $"'{path}': {able.Count} components of '{target.name}' have '{name}'. Give one of data.candidates as {Target}.", new { candidates = able.Take(20).Select(Resolver.Describe).ToList() });
+                throw new ToolException("ambiguous", $"'{path}': {able.Count} components of '{target.name}' have '{name}'. Give one of data.candidates as {targetKey}.", new { candidates = able.Take(20).Select(Resolver.Describe).ToList() });
             return fitting.First(each => able.Count == 1 || each.receiver == target);
         }
 

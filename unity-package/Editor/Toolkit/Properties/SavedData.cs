@@ -101,7 +101,7 @@ namespace UnityMcpNative
             var visited = new HashSet<long>();
 
             // A [SerializeReference] field holds only an id, so the data that it stands for is compared on its own.
-            for (bool enter = true; ; enter = isScript && MayHoldManagedData(now, visited))
+            for (bool enter = true; ; enter = isScript && MayHoldClasses(now, visited))
             {
                 bool exists = now.Next(enter);
                 if (exists != old.Next(enter))
@@ -113,7 +113,7 @@ namespace UnityMcpNative
             }
         }
 
-        private static bool MayHoldManagedData(SerializedProperty property, HashSet<long> visited) => property.propertyType switch
+        public static bool MayHoldClasses(SerializedProperty property, HashSet<long> visited) => property.propertyType switch
         {
             SerializedPropertyType.ManagedReference => visited.Add(property.managedReferenceId),
             SerializedPropertyType.Generic => !property.isArray || property.name == "Array"

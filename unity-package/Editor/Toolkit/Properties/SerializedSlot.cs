@@ -33,6 +33,7 @@ namespace UnityMcpNative
 
         public string Name { get; }
         public string Path { get; }
+        public SerializedProperty Property => property;
         public bool IsReference => Is(SerializedPropertyType.ObjectReference);
 
         /// <summary>Unity treats a string as an array too.</summary>
@@ -46,6 +47,9 @@ namespace UnityMcpNative
 
         /// <summary>The script's field that holds this value, or the list that it is in.</summary>
         private FieldInfo? ScriptField { get; set; }
+
+        /// <summary>If this slot is a listener, its event is three levels above it.</summary>
+        private Type? EventType => Parent?.Parent?.Parent?.declared;
 
         private bool IsRoot => Path.Length == 0;
         private bool IsManaged => Is(SerializedPropertyType.ManagedReference);
@@ -82,6 +86,9 @@ namespace UnityMcpNative
                 Resize(index + 1);
             return index < Count ? Item(index) : throw new ToolException("not_found", $"There is no '{Path}{step}': the list has {Count} items.");
         }
+
+        /// <summary>Use this only on an item of an event's list of listeners.</summary>
+        public EventListener AsListener(string eventName) => new EventListener(property, EventType, eventName);
 
         public JToken Read(PropertyReader reader, int from)
         {
@@ -143,14 +150,11 @@ namespace UnityMcpNative
                 ScriptField = ScriptField,
             };
 
-        /// <summary>
-        /// A listener's own fields are one level below it, and its arguments are two levels below. Its event is
-        /// three levels above it.
-        /// </summary>
+        /// <summary>A listener's own fields are one level below it, and its arguments are two levels below.</summary>
         private void NoteIfInListener()
         {
             if ((EventListener.Is(Parent?.declared) ? Parent : Parent?.Parent) is { } call && EventListener.Is(call.declared))
-                owner.NoteListenerField(call.property.propertyPath, call.Parent?.Parent?.Parent?.declared, Name);
+                owner.NoteListenerField(call.property.propertyPath, call.EventType, Name);
         }
 
         private void WriteItems(JArray items)

@@ -1,0 +1,1 @@
+[assembly: System.Reflection.AssemblyMetadata("UnityMcpNative.BuiltIn", "true")]
