@@ -10,6 +10,7 @@ pub(super) mod opaque;
 mod recovery;
 mod reverts;
 mod review;
+pub mod sprites;
 mod switched_off;
 pub(super) mod types;
 

@@ -81,6 +81,21 @@ namespace UnityMcpNative
 
         private static Type? TypeNamed(string name) => typeof(EditorApplication).Assembly.GetType(name);
 
+        /// <summary>
+        /// The steps by which Unity draws a UI Toolkit panel of the given type. Before Unity 6, the repaint also renders. The API check does
+        /// not cover them. They exist in the source of 2021.3, 2022.3, 2023.1, 2023.2, 6000.0, 6000.3, 6000.5 and 6000.7.
+        /// </summary>
+        public static class RuntimePanels
+        {
+            public static MethodInfo? Update(Type panel) => panel.GetMethod("Update", BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic, null, Type.EmptyTypes, null);
+
+            public static MethodInfo? Repaint(Type panel) => Utility(panel, "RepaintPanel") ?? Utility(panel, "RepaintOverlayPanel");
+
+            public static MethodInfo? Render(Type panel) => Utility(panel, "RenderPanel");
+
+            private static MethodInfo? Utility(Type panel, string name) => panel.Assembly.GetType("UnityEngine.UIElements.UIElementsRuntimeUtility")?.GetMethod(name, Static);
+        }
+
         public static class PlayModeView
         {
             public static readonly MethodInfo? Main = Method("UnityEditor.PlayModeView", "GetMainPlayModeView");

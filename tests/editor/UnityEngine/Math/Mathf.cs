@@ -24,6 +24,8 @@ namespace UnityEngine
         public static int FloorToInt(float f) => (int)Math.Floor(f);
         public static int CeilToInt(float f) => (int)Math.Ceiling(f);
 
+        public static float PerlinNoise(float x, float y) => throw new StandIn.DeclaredOnlyException();
+
         public static float GammaToLinearSpace(float value) =>
             value <= 0.04045f ? value / 12.92f : Pow((value + 0.055f) / 1.055f, 2.4f);
 

@@ -6,6 +6,7 @@ namespace UnityEngine
 {
     public enum TextureFormat
     {
+        RGB24 = 3,
         RGBA32 = 4,
     }
 
@@ -32,6 +33,10 @@ namespace UnityEngine
         internal void Load(byte[] png) => (m_Width, m_Height, pixels) = Png.Decode(Alive(png));
     }
 
+    public enum SpriteAlignment { Center, TopLeft, TopCenter, TopRight, LeftCenter, RightCenter, BottomLeft, BottomCenter, BottomRight, Custom }
+
+    public enum SpriteMeshType { FullRect = 0, Tight = 1 }
+
     public sealed class Sprite : Object
     {
         internal Sprite() { }
@@ -40,6 +45,8 @@ namespace UnityEngine
     public static class ImageConversion
     {
         public static byte[] EncodeToPNG(this Texture2D tex) => Png.Encode(tex.width, tex.height, tex.GetPixels32());
+
+        public static byte[] EncodeToJPG(this Texture2D tex, int quality) => throw new DeclaredOnlyException();
 
         /// <summary>Only a file that EncodeToPNG wrote.</summary>
         public static bool LoadImage(this Texture2D tex, byte[] data)

@@ -20,23 +20,50 @@ namespace UnityEngine.UIElements
         public Focusable? focusedElement { get; internal set; }
     }
 
+    public enum PanelScaleMode { ConstantPixelSize = 0, ConstantPhysicalSize = 1, ScaleWithScreenSize = 2 }
+
     public class PanelSettings : ScriptableObject
     {
+        [SerializeField] private ThemeStyleSheet? themeUss;
+        [SerializeField] private PanelScaleMode m_ScaleMode = PanelScaleMode.ConstantPhysicalSize;
+        [SerializeField] private Vector2Int m_ReferenceResolution = new Vector2Int(1200, 800);
+        [SerializeField] private float m_SortingOrder;
+
         internal PanelSettings() { }
 
-        public float sortingOrder { get; set; }
+        public ThemeStyleSheet? themeStyleSheet { get => themeUss; set => themeUss = value; }
+        public PanelScaleMode scaleMode { get => m_ScaleMode; set => m_ScaleMode = value; }
+        public Vector2Int referenceResolution { get => m_ReferenceResolution; set => m_ReferenceResolution = value; }
+        public float sortingOrder { get => m_SortingOrder; set => m_SortingOrder = value; }
         public RenderTexture? targetTexture { get; set; }
 #if UNITY_6000_4_OR_NEWER
         public PanelRenderMode renderMode { get; set; }
 #endif
     }
 
-    /// <summary>Unlike Unity's, each has a panel of its own.</summary>
+    /// <summary>Unlike Unity's, each has a panel of its own and no parent, and only the setter builds its tree.</summary>
     public sealed class UIDocument : MonoBehaviour
     {
+        [SerializeField] private PanelSettings? m_PanelSettings;
+        [SerializeField] private VisualTreeAsset? sourceAsset;
+        [SerializeField] private float m_SortingOrder;
+
         internal UIDocument() => new ScreenPanel().visualTree.Add(rootVisualElement);
 
-        public PanelSettings? panelSettings { get; set; }
+        public PanelSettings? panelSettings { get => m_PanelSettings; set => m_PanelSettings = value; }
+        public float sortingOrder { get => m_SortingOrder; set => m_SortingOrder = value; }
+        public UIDocument? parentUI => Alive<UIDocument?>(null);
+
+        public VisualTreeAsset? visualTreeAsset
+        {
+            get => sourceAsset;
+            set
+            {
+                rootVisualElement.Clear();
+                (sourceAsset = value)?.AddTo(rootVisualElement);
+            }
+        }
+
         public VisualElement rootVisualElement { get; } = new VisualElement { name = "container", pickingMode = PickingMode.Ignore };
     }
 

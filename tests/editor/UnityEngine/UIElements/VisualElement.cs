@@ -11,6 +11,10 @@ namespace UnityEngine.UIElements
 
     public enum Position { Relative = 0, Absolute = 1 }
 
+    public enum LengthUnit { Pixel = 0, Percent = 1 }
+
+    public enum StyleKeyword { Undefined = 0, Null = 1, Auto = 2, None = 3, Initial = 4 }
+
     public interface IEventHandler { }
 
     public interface IStyle
@@ -27,21 +31,37 @@ namespace UnityEngine.UIElements
     {
         DisplayStyle display { get; }
         float opacity { get; }
+        float fontSize { get; }
+        Color color { get; }
         Color backgroundColor { get; }
         Background backgroundImage { get; }
     }
 
     public struct Background { }
 
+    public struct Length
+    {
+        public Length(float value, LengthUnit unit) => (this.value, this.unit) = (value, unit);
+
+        public float value { get; set; }
+        public LengthUnit unit { get; set; }
+    }
+
     public struct StyleLength
     {
-        internal float Pixels { get; private set; }
+        public StyleLength(Length v) => value = v;
 
-        public static implicit operator StyleLength(float v) => new StyleLength { Pixels = v };
+        public Length value { get; set; }
+
+        internal float Pixels => value.value;
+
+        public static implicit operator StyleLength(float v) => new StyleLength(new Length(v, LengthUnit.Pixel));
     }
 
     public struct StyleEnum<T> where T : struct, IConvertible
     {
+        public StyleEnum(T v) => value = v;
+
         public T value { get; set; }
 
         public static implicit operator StyleEnum<T>(T v) => new StyleEnum<T> { value = v };
@@ -71,9 +91,11 @@ namespace UnityEngine.UIElements
     {
         private readonly List<VisualElement> children = new List<VisualElement>();
         private readonly ElementStyle ownStyle = new ElementStyle();
+        private readonly List<string> classes = new List<string>();
         private bool isEnabled = true;
 
         public string name { get; set; } = "";
+        public string tooltip { get; set; } = "";
         public bool visible { get; set; } = true;
         public PickingMode pickingMode { get; set; }
         public IStyle style => ownStyle;
@@ -94,6 +116,18 @@ namespace UnityEngine.UIElements
         {
             child.Parent = this;
             children.Add(child);
+        }
+
+        public void Clear() => children.Clear();
+
+        public IEnumerable<string> GetClasses() => classes;
+
+        public void EnableInClassList(string className, bool enable)
+        {
+            if (!enable)
+                classes.Remove(className);
+            else if (!classes.Contains(className))
+                classes.Add(className);
         }
 
         public void SetEnabled(bool value) => isEnabled = value;
@@ -121,6 +155,8 @@ namespace UnityEngine.UIElements
             public StyleLength width { get; set; }
             public StyleLength height { get; set; }
             public float opacity => 1;
+            public float fontSize => 0;
+            public Color color => default;
             public Color backgroundColor => default;
             public Background backgroundImage => default;
 

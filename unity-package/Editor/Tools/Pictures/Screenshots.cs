@@ -60,9 +60,11 @@ namespace UnityMcpNative.Tools
                 message += $" Saved as {file}.";
             }
 
-            if (options.include_image == false)
-                return new SuccessResponse(message, data);
+            return options.include_image == false ? new SuccessResponse(message, data) : WithImage(message, data, full, side);
+        }
 
+        public static object WithImage(string message, JObject data, Picture full, int side)
+        {
             Picture shown = full.Within(side);
             byte[] png;
             while ((png = shown.ToPng()).Length > MaxPngBytes)
@@ -127,7 +129,7 @@ namespace UnityMcpNative.Tools
         }
 
         /// <summary>Returns the path to save to without its extension, or null if no file is wanted.</summary>
-        private static string? FileFor(PictureOptions options)
+        public static string? FileFor(PictureOptions options)
         {
             if (options.include_image != false && options.screenshot_file_name == null && options.output_folder == null)
                 return null;
@@ -140,7 +142,7 @@ namespace UnityMcpNative.Tools
             return $"{OutputPaths.Checked(options.output_folder ?? "Screenshots")}/{(name.EndsWith(".png", StringComparison.OrdinalIgnoreCase) ? Path.GetFileNameWithoutExtension(name) : name)}";
         }
 
-        private static string Save(Picture picture, string stem)
+        public static string Save(Picture picture, string stem)
         {
             string path = $"{stem}.png";
             for (int copy = 1; File.Exists(OutputPaths.Full(path)); copy++)

@@ -68,9 +68,12 @@ namespace UnityMcpNative.Tools
         }
 
         [ToolAction("read", ReadOnly = true)]
-        public static SuccessResponse Read(ShaderFile file, [ToolParameter("Where to continue in a long file: the nextCursor of the last reply.")] int cursor = 0)
+        public static SuccessResponse Read(ShaderFile file, [ToolParameter("Where to continue in a long file: the nextCursor of the last reply.")] int cursor = 0) =>
+            ReadPart(RequireFile(file.ExistingPath()), cursor);
+
+        /// <summary>Reads as much of any text file as fits into a reply.</summary>
+        public static SuccessResponse ReadPart(string path, int cursor)
         {
-            string path = RequireFile(file.ExistingPath());
             string text = TextFiles.Read(path);
             if (cursor < 0 || cursor > text.Length)
                 throw new ToolException("invalid_argument", $"cursor is from 0 to {text.Length}, the length of '{path}'.");

@@ -4,6 +4,7 @@ using System.IO;
 using System.Linq;
 using UnityEditor;
 using UnityEngine;
+using UnityEngine.UIElements;
 using Object = UnityEngine.Object;
 
 namespace StandIn
@@ -61,6 +62,10 @@ namespace StandIn
             if (!entry.Ids.Values.Any(EditorUtility.DirtyIds.Contains) || !(entry.IsNative || entry.Extension == ".prefab"))
                 return;
 
+            // Undo may have brought back a sub-asset that an earlier save left out. The Inspector of a volume profile relies on that.
+            foreach (Object restored in Objects.All.OfType<ScriptableObject>().Where(each => Persistence.Of(each)?.Guid == entry.Guid).ToList())
+                entry.Ids.TryAdd(Persistence.Of(restored)!.FileId, restored.Id);
+
             Dictionary<int, long> fileIds = entry.Ids.ToDictionary(each => each.Value, each => each.Key);
             ObjectFile.Write(entry.Path, fileIds.Keys.Select(Objects.WrapperOf).OfType<Object>().ToList(), fileIds);
             AssetIndex.Import(entry.Path, force: true);
@@ -78,10 +83,11 @@ namespace StandIn
                 return entry.Ids[fileId];
             }
 
-            Object Make(Type type)
+            Object Make(Type type, long? fileId)
             {
-                Object made = Objects.Restore(new[] { new ObjectState { Id = IdFor(ObjectFile.MainIdOf(type)), Type = Serializer.NameOf(type) } })[0];
-                made.name = entry.Name;
+                Object made = Objects.Restore(new[] { new ObjectState { Id = IdFor(fileId ?? ObjectFile.MainIdOf(type)), Type = Serializer.NameOf(type) } })[0];
+                if (made is not Component)
+                    made.name = entry.Name;
                 return made;
             }
 
@@ -103,8 +109,9 @@ namespace StandIn
         }
 
         /// <summary>What the importers make of files that are not Unity's own.</summary>
-        private static void Convert(AssetEntry entry, Func<Type, Object> make)
+        private static void Convert(AssetEntry entry, Func<Type, long?, Object> makeWithId)
         {
+            Func<Type, Object> make = type => makeWithId(type, null);
             string disk = AssetIndex.DiskPath(entry.Path);
             if (entry.Extension == ".shader")
             {
@@ -116,17 +123,29 @@ namespace StandIn
             }
             else if (AssetImporter.Of(entry) is TextureImporter importer)
             {
-                byte[] png = File.ReadAllBytes(disk);
-                int SizeAt(int offset) => png.Length >= 24 ? (png[offset + 2] << 8) | png[offset + 3] : throw new InvalidDataException("It is not a PNG file.");
-                var size = (SizeAt(16), SizeAt(20));
+                importer.GetSourceTextureWidthAndHeight(out int width, out int height);
                 var texture = (Texture)make(typeof(Texture2D));
-                (texture.m_Width, texture.m_Height) = size;
-                if (importer.MakesSprite)
-                    make(typeof(Sprite));
+                (texture.m_Width, texture.m_Height) = (width, height);
+                foreach ((string name, long fileId) in importer.Sprites)
+                    makeWithId(typeof(Sprite), fileId).name = name;
+            }
+            else if (entry.Extension == ".uxml")
+            {
+                ((VisualTreeAsset)make(typeof(VisualTreeAsset))).m_Source = File.ReadAllText(disk);
+            }
+            else if (entry.Extension is ".uss" or ".tss")
+            {
+                make(entry.Extension == ".uss" ? typeof(StyleSheet) : typeof(ThemeStyleSheet));
+            }
+            else if (entry.Extension is ".obj" or ".fbx")
+            {
+                // The file is not read, so the model is only its root.
+                (var root, var transform) = ((GameObject)make(typeof(GameObject)), (Transform)make(typeof(Transform)));
+                (root.m_Component, transform.m_GameObject) = (new List<Component> { transform }, root);
             }
             else
             {
-                make(entry.Extension switch { ".unity" => typeof(SceneAsset), ".wav" => typeof(AudioClip), _ => typeof(DefaultAsset) });
+                make(entry.Extension switch { ".unity" => typeof(SceneAsset), ".wav" => typeof(AudioClip), ".vfx" => typeof(UnityEngine.VFX.VisualEffectAsset), _ => typeof(DefaultAsset) });
             }
         }
     }
