@@ -7,6 +7,7 @@ use anyhow::Context;
 use clap::{Arg, ArgAction, ArgMatches};
 use regex::{Captures, Regex};
 use rmcp::model::Tool;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::Globals;
@@ -17,7 +18,7 @@ use crate::files::text;
 use crate::reply::Object;
 
 /// These flags are needed before the schema can be fetched, so a tool's arguments cannot use their names.
-const GLOBAL_FLAGS: [&str; 10] = [
+pub const GLOBAL_FLAGS: [&str; 10] = [
     "--project",
     "--instance",
     "-i",
@@ -30,8 +31,8 @@ const GLOBAL_FLAGS: [&str; 10] = [
     "-f",
 ];
 
-/// Moves the global flags among the last `count` words to before the command.
-pub fn hoist_global_flags(mut line: Vec<OsString>, count: usize) -> Vec<OsString> {
+/// Moves the global flags among the last `count` words to before the command, except those in `kept`.
+pub fn hoist_global_flags(mut line: Vec<OsString>, count: usize, kept: &[String]) -> Vec<OsString> {
     let mut words = line.split_off(line.len() - count).into_iter();
     let mut hoisted = Vec::new();
     while let Some(word) = words.next() {
@@ -39,7 +40,9 @@ pub fn hoist_global_flags(mut line: Vec<OsString>, count: usize) -> Vec<OsString
         let (flag, has_value) = text
             .split_once('=')
             .map_or((&*text, false), |(flag, _)| (flag, true));
-        if GLOBAL_FLAGS.contains(&flag) {
+        if kept.iter().any(|it| it == flag) {
+            line.push(word);
+        } else if GLOBAL_FLAGS.contains(&flag) {
             hoisted.push(word);
             hoisted.extend((!has_value).then(|| words.next()).flatten());
         } else if matches!(flag, "-v" | "--verbose") {
@@ -115,7 +118,7 @@ pub async fn run(globals: &Globals, words: &[String]) -> anyhow::Result<bool> {
     Ok(format.unwrap_or(globals.format()).print_reply(&reply))
 }
 
-fn properties_of(tool: &Tool) -> Object {
+pub fn properties_of(tool: &Tool) -> Object {
     let schema = json!(tool.input_schema);
     let mut properties = schema["properties"]
         .as_object()
@@ -136,7 +139,7 @@ fn properties_of(tool: &Tool) -> Object {
 
 /// Derives the flags from the command line for a tool that the server does not know. That tool may be about
 /// to compile, and the server then checks its arguments.
-fn flags_in(words: &[String]) -> Object {
+pub fn flags_in(words: &[String]) -> Object {
     let names = words
         .iter()
         .filter_map(|word| word.strip_prefix("--")?.split('=').next());
@@ -146,8 +149,7 @@ fn flags_in(words: &[String]) -> Object {
         .collect()
 }
 
-fn flag(name: &str, node: &Value) -> Arg {
-    let kind = node["type"].as_str().unwrap_or("value");
+pub fn help_of(node: &Value) -> String {
     let mut help = node["description"].as_str().unwrap_or_default().to_owned();
     for (keyword, label) in [("enum", "one of"), ("default", "default")] {
         help.extend(
@@ -155,10 +157,15 @@ fn flag(name: &str, node: &Value) -> Arg {
                 .map(|value| format!(" [{label}: {value}]")),
         );
     }
+    help
+}
+
+fn flag(name: &str, node: &Value) -> Arg {
+    let kind = node["type"].as_str().unwrap_or("value");
     let mut flag = Arg::new(name.to_owned())
         .long(name.trim_start_matches(['_', '-']).replace('_', "-"))
         .value_name(kind.to_uppercase())
-        .help(help)
+        .help(help_of(node))
         .required(node["required"] == true)
         .action(if kind == "array" {
             ArgAction::Append
@@ -223,17 +230,23 @@ pub fn expand(text: &str) -> anyhow::Result<String> {
     Ok(text.into_owned())
 }
 
-/// Parses JSON as people type it in a shell. It accepts single quotes, unquoted names and Python's constants.
 pub fn json_object(text: &str) -> anyhow::Result<Value> {
+    let parsed: Option<Object> = loose_json(&expand(text)?)
+        .context("the parameters are not a JSON object, such as {\"name\": \"Ada\"}")?;
+    Ok(parsed.unwrap_or_default().into())
+}
+
+/// Parses JSON as people type it in a shell. It accepts single quotes, unquoted names and Python's constants.
+pub fn loose_json<T: DeserializeOwned>(text: &str) -> anyhow::Result<T> {
     let texts_and_constants =
         Regex::new(r#""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\b(?:True|False|None)\b"#)?;
-    let text = expand(text)?;
-    let text = texts_and_constants.replace_all(&text, |found: &Captures| match &found[0] {
+    let text = texts_and_constants.replace_all(text, |found: &Captures| match &found[0] {
         "None" => "null".to_owned(),
         constant @ ("True" | "False") => constant.to_lowercase(),
         quoted => quoted.to_owned(),
     });
-    let parsed: Option<Object> = jsonc_parser::parse_to_serde_value(&text, &Default::default())
-        .context("the parameters are not a JSON object, such as {\"name\": \"Ada\"}")?;
-    Ok(parsed.unwrap_or_default().into())
+    Ok(jsonc_parser::parse_to_serde_value(
+        &text,
+        &Default::default(),
+    )?)
 }

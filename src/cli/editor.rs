@@ -1,16 +1,22 @@
 //! The `unity-mcp editor …` commands. They are short forms of common calls, as in MCP for Unity's CLI.
 
+use std::ffi::OsString;
+use std::time::Instant;
+
+use clap::ValueEnum;
 use serde_json::{Value, json};
 
 use super::call::json_object;
 use super::output::Format;
 use super::session::Session;
-use super::{Globals, editor_process};
+use super::{Globals, editor_process, groups};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     #[command(flatten)]
     Process(editor_process::Command),
+    #[command(flatten)]
+    Derived(groups::Commands<true>),
     /// Enter Play mode. Fails with the reason if Unity refuses
     Play,
     /// Pause the game, or resume it
@@ -82,6 +88,27 @@ pub enum Command {
         /// List skipped tests too
         #[arg(long)]
         failed_only: bool,
+        /// Start the run and print its job, for poll-test
+        #[arg(long = "async")]
+        is_async: bool,
+        /// Stop waiting after this many seconds. The run goes on
+        #[arg(long, short, value_name = "SECONDS")]
+        wait: Option<u64>,
+        /// Cancel the run that is under way, and start none
+        #[arg(long)]
+        clear_stuck: bool,
+    },
+    /// Print a test run's results, or its progress if it has not ended in time
+    PollTest {
+        job: String,
+        #[arg(long, short, value_name = "SECONDS", default_value_t = 30)]
+        wait: u64,
+        /// List passed and skipped tests too
+        #[arg(long)]
+        details: bool,
+        /// List skipped tests too
+        #[arg(long)]
+        failed_only: bool,
     },
     /// Run a menu item, such as "File/Save Project"
     Menu { path: String },
@@ -101,6 +128,17 @@ pub async fn run(globals: &Globals, command: Command) -> anyhow::Result<bool> {
     let (tool, arguments) = match command {
         Command::Process(command) => {
             let reply = editor_process::run(globals, command).await?;
+            return Ok(print_as_command(globals.format(), reply));
+        }
+        Command::Derived(command) => return groups::run(globals, command.0).await,
+        Command::PollTest {
+            job,
+            wait,
+            details,
+            failed_only,
+        } => {
+            let arguments = json!({ "job_id": job, "include_details": details, "include_failed_tests": failed_only });
+            let reply = poll_test(globals, arguments, wait).await?;
             return Ok(print_as_command(globals.format(), reply));
         }
         Command::Play => ("manage_editor", json!({ "action": "play" })),
@@ -142,14 +180,23 @@ pub async fn run(globals: &Globals, command: Command) -> anyhow::Result<bool> {
             allow_data_loss,
             details,
             failed_only,
-        } => (
-            "run_tests",
-            json!({
+            is_async,
+            wait,
+            clear_stuck,
+        } => {
+            let session = match (Session::open(globals)?, wait) {
+                (session, _) if is_async => session.leaving_jobs(),
+                (session, Some(seconds)) => session.waiting_at_most(seconds),
+                (session, None) => session,
+            };
+            let arguments = json!({
                 "mode": mode, "test_names": test, "group_names": group, "category_names": category, "assembly_names": assembly,
                 "save_assets": save_assets, "include_details": details, "include_failed_tests": failed_only,
-                "allow_data_loss": allow_data_loss.then_some(true),
-            }),
-        ),
+                "allow_data_loss": allow_data_loss.then_some(true), "clear_stuck": clear_stuck.then_some(true),
+            });
+            let reply = session.call("run_tests", arguments).await?;
+            return Ok(print_as_command(globals.format(), reply));
+        }
         Command::Menu { path } => (
             "menu",
             json!({ "action": "execute", "parameters": { "menuItem": path } }),
@@ -161,6 +208,34 @@ pub async fn run(globals: &Globals, command: Command) -> anyhow::Result<bool> {
     };
     let reply = Session::open(globals)?.call(tool, arguments).await?;
     Ok(print_as_command(globals.format(), reply))
+}
+
+/// The server limits each wait, so a longer one takes several calls.
+async fn poll_test(globals: &Globals, mut arguments: Value, seconds: u64) -> anyhow::Result<Value> {
+    let (session, began) = (Session::open(globals)?.leaving_jobs(), Instant::now());
+    loop {
+        let left = seconds as f64 - began.elapsed().as_secs_f64();
+        arguments["wait_timeout"] = left.clamp(0.0, 1.0).into();
+        let reply = session.call("get_test_job", arguments.clone()).await?;
+        if reply["data"]["status"] != "running" || left <= 1.0 {
+            return Ok(reply);
+        }
+    }
+}
+
+/// After `editor console`, MCP for Unity reads `-t` as `--type` and `-f` as `--filter`. They stay `--timeout` and
+/// `--format` here if their value fits those.
+pub fn respell_console_flags(mut line: Vec<OsString>) -> Vec<OsString> {
+    let start = line.windows(2).position(|it| it == ["editor", "console"]);
+    for at in start.map_or(0..0, |start| start..line.len() - 1) {
+        let value = line[at + 1].to_string_lossy();
+        line[at] = match line[at].to_str() {
+            Some("-t") if value.parse::<u64>().is_err() => "--type".into(),
+            Some("-f") if Format::from_str(&value, false).is_err() => "--filter".into(),
+            _ => continue,
+        };
+    }
+    line
 }
 
 pub async fn raw(globals: &Globals, tool: &str, words: &[String]) -> anyhow::Result<bool> {
@@ -179,7 +254,7 @@ async fn call_by_name(globals: &Globals, tool: &str, parameters: &str) -> anyhow
 }
 
 /// Scripts that were written for MCP for Unity's CLI expect the reply of these commands under `result`.
-fn print_as_command(format: Format, reply: Value) -> bool {
+pub fn print_as_command(format: Format, reply: Value) -> bool {
     if format != Format::Json {
         return format.print_reply(&reply);
     }

@@ -11,6 +11,7 @@ mod doctor;
 mod editor;
 mod editor_process;
 mod gateway;
+mod groups;
 mod launcher;
 mod output;
 mod overview;
@@ -28,6 +29,7 @@ mod supervision;
 mod unused;
 mod workspace;
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -42,6 +44,7 @@ use crate::reply::{Code, Failure, Reply};
 /// Work with the Unity Editor from a shell, and connect MCP clients to it.
 #[derive(Parser)]
 #[command(name = "unity-mcp", version, disable_help_flag = true)]
+#[command(after_help = groups::Commands::<false>::summary())]
 struct Arguments {
     #[command(flatten)]
     globals: Globals,
@@ -86,8 +89,10 @@ enum Command {
         words: Vec<String>,
     },
     /// Launch or quit the Editor, and short forms of common calls
-    #[command(subcommand)]
+    #[command(subcommand, after_help = groups::Commands::<true>::summary())]
     Editor(editor::Command),
+    #[command(flatten)]
+    Group(groups::Commands<false>),
     /// Call a tool with its arguments as JSON
     Raw { tool: String, json: Vec<String> },
     /// List the uses of an asset, script, field or method. Needs no Editor
@@ -196,12 +201,22 @@ impl Globals {
     }
 }
 
+/// The words of a call are read only once the tool's schema is known, so the global flags among them are moved out first.
+fn parse(line: Vec<OsString>) -> Arguments {
+    let arguments = Arguments::parse_from(&line);
+    let (unread, kept) = match &arguments.command {
+        Command::Call { words } => (words.len(), Vec::new()),
+        Command::Group(groups::Commands(it))
+        | Command::Editor(editor::Command::Derived(groups::Commands(it))) => {
+            (it.unread, it.own_short_flags())
+        }
+        _ => return arguments,
+    };
+    Arguments::parse_from(call::hoist_global_flags(line, unread, &kept))
+}
+
 pub fn run() -> ExitCode {
-    let mut arguments = Arguments::parse();
-    if let Command::Call { words } = &arguments.command {
-        let line = call::hoist_global_flags(std::env::args_os().collect(), words.len());
-        arguments = Arguments::parse_from(line);
-    }
+    let arguments = parse(editor::respell_console_flags(std::env::args_os().collect()));
     let wants_json =
         arguments.globals.format() == Format::Json && !matches!(arguments.command, Command::Stdio);
     let error = match execute(&arguments.globals, arguments.command) {
@@ -230,6 +245,7 @@ fn execute(globals: &Globals, command: Command) -> anyhow::Result<bool> {
     match command {
         Command::Call { words } => block_on(call::run(globals, &words)),
         Command::Editor(command) => block_on(editor::run(globals, command)),
+        Command::Group(command) => block_on(groups::run(globals, command.0)),
         Command::Raw { tool, json } => block_on(editor::raw(globals, &tool, &json)),
         Command::Refs(options) => block_on(assets::refs(globals, options)),
         Command::Check(options) => block_on(assets::check(globals, options)),

@@ -32,6 +32,7 @@ pub struct Session {
     deadline: Option<Instant>,
     verbose: bool,
     logs_progress: bool,
+    follows_jobs: bool,
     interrupted: OnceCell<CancellationToken>,
 }
 
@@ -44,6 +45,7 @@ impl Session {
             deadline: limit.and_then(|limit| Instant::now().checked_add(limit)),
             verbose: globals.verbose,
             logs_progress: false,
+            follows_jobs: true,
             interrupted: OnceCell::new(),
         })
     }
@@ -53,6 +55,22 @@ impl Session {
         Self {
             deadline: None,
             logs_progress: !std::io::stderr().is_terminal(),
+            ..self
+        }
+    }
+
+    /// Replaces the time limit of `--timeout`.
+    pub fn waiting_at_most(self, seconds: u64) -> Self {
+        Self {
+            deadline: Instant::now().checked_add(Duration::from_secs(seconds)),
+            ..self
+        }
+    }
+
+    /// Makes a call return its "pending" reply, and leave the job running.
+    pub fn leaving_jobs(self) -> Self {
+        Self {
+            follows_jobs: false,
             ..self
         }
     }
@@ -79,7 +97,9 @@ impl Session {
         let mut is_cancelling = false;
         let mut shown_dialog = Value::Null;
         let mut next_log_line = began;
-        while let Some(job) = pending_job(&result).map(str::to_owned) {
+        while self.follows_jobs
+            && let Some(job) = pending_job(&result).map(str::to_owned)
+        {
             let data = field(&result, "data");
             // Progress shows only on a terminal, but a script or an agent must learn of a question too.
             if data["dialog"]["is_progress"] == false && data["dialog"] != shown_dialog {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Call, Dispatcher, Reach, Role, Tool};
+use super::{Call, Dispatcher, Reach, Registry, Role, Tool};
 use crate::csharp::diagnostic::{CompileStatus, Verdict};
 use crate::csharp::editor_log::{self, LoggedErrors};
 use crate::editor::catalogue::{Command, Kind};
@@ -24,39 +24,7 @@ impl Dispatcher {
         {
             return Err(token_required());
         }
-        if !tool.is_enabled(&settings) {
-            return Err(switched_off(tool.switch().1));
-        }
-        if tool.runs_code(self.registry) && !settings.allow_code_execution {
-            let message = format!(
-                "'{}' runs code that the caller sends, and the user has switched that off \
-                 (Tools > Unity MCP > Allow Code Execution).",
-                call.tool
-            );
-            return Err(Failure::new(Code::CodeExecutionDisabled, message));
-        }
-        let arguments = match &tool {
-            Tool::Editor(command) if call.unchecked && !command.typed => call.arguments.clone(),
-            _ => tool.check(call.arguments.clone()).map_err(|refusal| {
-                let packages = self.registry.optional_packages;
-                (packages.for_missing_action(&tool, &call.arguments))
-                    .unwrap_or_else(|| tool.with_compatible_code(refusal))
-            })?,
-        };
-        if call.must_only_read {
-            super::read_only::require(self.registry, &tool, &arguments)?;
-        }
-        let is_control = matches!(&tool, Tool::Rust(tool) if tool.role == Some(Role::RunsBatch) || !tool.is_action());
-        if settings.read_only && !tool.only_reads(&arguments) && !is_control {
-            let cause = settings.problem.clone().unwrap_or_else(|| {
-                format!("The user can turn read_only off in {}.", settings::FILE)
-            });
-            let message = format!(
-                "'{}' may change the project, and the server is in read-only mode. {cause}",
-                call.tool
-            );
-            return Err(Failure::new(Code::ReadOnly, message));
-        }
+        let arguments = permit(self.registry, &settings, &tool, call)?;
         if matches!(tool, Tool::Editor(_)) {
             self.require_editor(tool.switch().1)?;
         }
@@ -145,6 +113,51 @@ impl Dispatcher {
         let message = format!("There is no {what} {}.{explanation}", quoted(name));
         Failure::new(Code::UnknownTool, message)
     }
+}
+
+/// Applies the user's settings to a call, and checks its arguments.
+pub(super) fn permit(
+    registry: &Registry,
+    settings: &Settings,
+    tool: &Tool,
+    call: &Call,
+) -> Result<Object, Failure> {
+    if !tool.is_enabled(settings) {
+        return Err(switched_off(tool.switch().1));
+    }
+    if tool.runs_code(registry) && !settings.allow_code_execution {
+        let message = format!(
+            "'{}' runs code that the caller sends, and the user has switched that off \
+                 (Tools > Unity MCP > Allow Code Execution).",
+            call.tool
+        );
+        return Err(Failure::new(Code::CodeExecutionDisabled, message));
+    }
+    let arguments = match tool {
+        Tool::Editor(command) if call.unchecked && !command.typed => call.arguments.clone(),
+        _ => tool.check(call.arguments.clone()).map_err(|refusal| {
+            let packages = registry.optional_packages;
+            (packages.for_missing_action(tool, &call.arguments))
+                .unwrap_or_else(|| tool.with_compatible_code(refusal))
+        })?,
+    };
+    if call.must_only_read {
+        super::read_only::require(registry, tool, &arguments)?;
+    }
+    let is_control =
+        matches!(tool, Tool::Rust(tool) if tool.role == Some(Role::RunsBatch) || !tool.is_action());
+    if settings.read_only && !tool.only_reads(&arguments) && !is_control {
+        let cause = settings
+            .problem
+            .clone()
+            .unwrap_or_else(|| format!("The user can turn read_only off in {}.", settings::FILE));
+        let message = format!(
+            "'{}' may change the project, and the server is in read-only mode. {cause}",
+            call.tool
+        );
+        return Err(Failure::new(Code::ReadOnly, message));
+    }
+    Ok(arguments)
 }
 
 pub fn is_open_without_token(command: &Command, settings: &Settings) -> bool {

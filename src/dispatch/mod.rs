@@ -12,6 +12,7 @@ mod declaration;
 mod editor_calls;
 mod extension;
 pub mod follow;
+pub mod in_place;
 pub mod instances;
 mod keys;
 mod listing;

@@ -7,13 +7,13 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Server, identity};
-use crate::dispatch::{status, switches};
-use crate::editor::catalogue::LastCatalogue;
+use crate::dispatch::{in_place, status, switches};
+use crate::editor::catalogue::{Command, LastCatalogue};
 use crate::editor::presence::Status;
 use crate::files::text_file::TextFile;
 use crate::project::Project;
 use crate::project::settings::SettingsFile;
-use crate::reply::{Failure, Reply};
+use crate::reply::{Failure, Object, Reply};
 use crate::setup::{self, Scope, Setup};
 use crate::tools::registry;
 
@@ -24,15 +24,33 @@ pub enum Control {
     Switches,
     Token,
     RenewToken,
-    CancelJob { job_id: String },
+    CancelJob {
+        job_id: String,
+    },
     Clients,
-    SetUpClients { clients: Vec<String>, cli: PathBuf },
-    RemoveClients { clients: Vec<String> },
+    SetUpClients {
+        clients: Vec<String>,
+        cli: PathBuf,
+    },
+    RemoveClients {
+        clients: Vec<String>,
+    },
     IsOnPath,
-    AddToPath { cli: PathBuf },
+    AddToPath {
+        cli: PathBuf,
+    },
     RemoveFromPath,
-    ReadText { file: TextFile },
-    WriteText { file: TextFile, text: String },
+    AdmitCall {
+        command: Box<Command>,
+        arguments: Object,
+    },
+    ReadText {
+        file: TextFile,
+    },
+    WriteText {
+        file: TextFile,
+        text: String,
+    },
 }
 
 impl Control {
@@ -82,6 +100,10 @@ impl Control {
             Self::IsOnPath => json!(setup::path::is_added()?),
             Self::AddToPath { cli } => json!(setup::path::add(&cli)?),
             Self::RemoveFromPath => json!(setup::path::remove()?),
+            Self::AdmitCall { command, arguments } => {
+                in_place::admit(registry(), &settings(), *command, arguments)
+                    .map_or_else(refusal, |it| json!({ "arguments": it }))
+            }
             Self::ReadText { file } => file.read().map_or_else(refusal, |it| json!({ "text": it })),
             Self::WriteText { file, text } => {
                 file.write(&text).map_or_else(refusal, |()| json!({}))

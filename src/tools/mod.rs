@@ -44,6 +44,7 @@ families! {
     mod console;
     mod testing;
     mod editor;
+    mod docs;
     mod calls;
     mod discovery;
 }

@@ -25,6 +25,7 @@ mod launcher;
 mod layout;
 mod lifecycle;
 mod line_port;
+mod moving_over;
 mod package;
 mod pinned;
 mod polling;

@@ -70,6 +70,11 @@ internal static class SelftestRig
     [ToolAction("has_graphics", ReadOnly = true)]
     public static object HasGraphics() => Answer(UnityEngine.SystemInfo.graphicsDeviceType != UnityEngine.Rendering.GraphicsDeviceType.Null);
 
+    /// <summary>On macOS the manual lies beside the app.</summary>
+    [ToolAction("has_manual")]
+    public static object HasManual() =>
+        Answer(Directory.Exists(EditorApplication.applicationContentsPath + "/Documentation/en/Manual") || Directory.Exists(EditorApplication.applicationContentsPath + "/../../Documentation/en/Manual"));
+
     /// <summary>Only an attempt can tell. A container has no trash, and a temporary folder may have none.</summary>
     [ToolAction("has_trash")]
     public static object HasTrash()

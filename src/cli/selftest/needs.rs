@@ -17,6 +17,7 @@ pub struct Needs {
     window: Option<bool>,
     graphics: bool,
     trash: bool,
+    manual: bool,
     network: bool,
     system: Option<String>,
     unity: Option<String>,
@@ -57,6 +58,7 @@ impl Needs {
         for (is_needed, action, thing) in [
             (self.graphics, "has_graphics", "a graphics device"),
             (self.trash, "has_trash", "a trash that Unity can use"),
+            (self.manual, "has_manual", "Unity Hub's Documentation module"),
         ] {
             if is_needed && client.rig(json!({ "action": action })).await?["installed"] != true {
                 return Ok(Some(format!("it needs {thing}")));

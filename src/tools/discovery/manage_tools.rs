@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::dispatch::{
-    Context, Family, GroupChoices, OptionalPackages, Role, RustTool, Tool, schema,
+    Context, Family, GroupChoices, OptionalPackages, Role, RustResource, RustTool, Tool, schema,
 };
 use crate::reply::{Code, Failure, Outcome, Reply, quoted, suggestion};
 
@@ -23,6 +23,12 @@ pub fn register(family: &mut Family) {
         manage_tools,
     );
     family.add(tool.read_only().with_role(Role::ManagesToolList));
+    family.add_resource(RustResource::new(
+        "mcpforunity://tool-groups",
+        "tool_groups",
+        "The groups of tools that manage_tools can add to the list.",
+        |context: Context, _| async move { Some(View::of(&context).list_groups()) },
+    ));
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -66,15 +72,7 @@ async fn manage_tools(context: Context, arguments: ManageTools) -> Outcome {
             return Err(Failure::new(Code::InvalidArgument, message));
         }
     }
-    let settings = context.settings.current();
-    let mut all = context.tools();
-    all.retain(|tool| tool.is_enabled(&settings) && !tool.is_resource());
-    let view = View {
-        all,
-        optional_packages: context.registry.optional_packages,
-        choices: &context.group_choices,
-        client: &context.caller.session,
-    };
+    let view = View::of(&context);
     match action {
         Action::Search => Ok(view.search(&query.unwrap_or_default())),
         Action::Describe => view.describe(&tools.unwrap_or_default()),
@@ -112,7 +110,19 @@ struct View<'a> {
     client: &'a str,
 }
 
-impl View<'_> {
+impl<'a> View<'a> {
+    fn of(context: &'a Context) -> Self {
+        let settings = context.settings.current();
+        let mut all = context.tools();
+        all.retain(|tool| tool.is_enabled(&settings) && !tool.is_resource());
+        Self {
+            all,
+            optional_packages: context.registry.optional_packages,
+            choices: &context.group_choices,
+            client: &context.caller.session,
+        }
+    }
+
     fn lists(&self, tool: &Tool) -> bool {
         self.choices.lists(tool, self.client)
     }
@@ -197,6 +207,7 @@ impl View<'_> {
             })
         });
         Reply::new(true)
+            .with("total_groups", groups.len())
             .with("groups", Value::from_iter(groups))
             .with("note", "A tool can be called whether or not it is listed.")
     }

@@ -5,5 +5,6 @@ family! {
     mod manage_tools;
     mod read_resource;
     mod set_active_instance;
+    mod debug_request_context;
     mod custom_tools_resource;
 }

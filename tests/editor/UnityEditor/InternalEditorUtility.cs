@@ -10,6 +10,8 @@ namespace UnityEditorInternal
         /// <summary>An Editor that an agent drives is nearly always in the background.</summary>
         public static bool isApplicationActive => Native.OnMainThread(false);
 
+        public static bool CurrentThreadIsMainThread() => Native.IsMainThread;
+
         public static string[] tags => Native.OnMainThread(TagManager.Current).AllTags.ToArray();
 
         /// <summary>Only those that have a name.</summary>

@@ -4,6 +4,7 @@ using System.Linq;
 using Newtonsoft.Json.Linq;
 using UnityEditor;
 using UnityEditor.PackageManager;
+using UnityEditorInternal;
 using UnityEngine;
 
 namespace UnityMcpNative
@@ -16,6 +17,7 @@ namespace UnityMcpNative
 
         private static Attachment? attachment;
         private static bool isExitWanted;
+        private static bool hasLoaded;
 
         private enum DesiredState
         {
@@ -43,6 +45,17 @@ namespace UnityMcpNative
                 ConsoleNotices.Fail(failure);
         }
 
+        /// <summary>
+        /// For a script that asks for the server, which may run before <see cref="OnLoad"/>. It does only what that would do,
+        /// and returns whether the server runs. Any thread may call it.
+        /// </summary>
+        public static bool StartIfWanted()
+        {
+            if (!hasLoaded && InternalEditorUtility.CurrentThreadIsMainThread() && EditorProcess.MayServe)
+                TryResume();
+            return IsRunning;
+        }
+
         public static void Stop()
         {
             (Desired, StartFailure) = (DesiredState.Stopped, null);
@@ -67,6 +80,7 @@ namespace UnityMcpNative
         private static void OnLoad()
         {
             _ = ProjectFolders.Root;
+            hasLoaded = true;
             if (!EditorProcess.MayServe)
                 return;
 

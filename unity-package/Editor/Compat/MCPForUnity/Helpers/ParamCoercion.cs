@@ -44,6 +44,13 @@ namespace MCPForUnity.Editor.Helpers
 
         public static bool IsNumericToken(JToken? token) => token?.Type is JTokenType.Integer or JTokenType.Float;
 
+        /// <summary>Converts a name with spaces, hyphens or underscores, such as "Use Gravity", to camelCase.</summary>
+        public static string NormalizePropertyName(string input)
+        {
+            string name = string.IsNullOrEmpty(input) ? input : StringCaseUtility.ToCamelCase(input.Trim().Replace(' ', '_').Replace('-', '_'));
+            return string.IsNullOrEmpty(name) ? name : char.ToLowerInvariant(name[0]) + name.Substring(1);
+        }
+
         private static long? WholeNumber(JToken? token, long min, long max) =>
             decimal.TryParse(CoerceString(token), NumberStyles.Float, CultureInfo.InvariantCulture, out decimal number) && number >= min && number <= max
                 ? (long)number

@@ -32,13 +32,13 @@ namespace MCPForUnity.Editor.Helpers
 
     public sealed class ErrorResponse : IMcpResponse
     {
-        public ErrorResponse(string messageOrCode, object? data = null) => (Error, Data) = (messageOrCode, data);
+        public ErrorResponse(string messageOrCode, object? data = null) => (Code, Error, Data) = (messageOrCode, messageOrCode, data);
 
         [JsonProperty(nameof(success))]
         public bool Success => false;
 
         [JsonProperty(nameof(code))]
-        public string Code => Error;
+        public string Code { get; internal set; }
 
         [JsonProperty(nameof(error))]
         public string Error { get; }
