@@ -1,0 +1,89 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Reflection;
+using MCPForUnity.Editor.Helpers;
+using MCPForUnity.Editor.Tools;
+using Newtonsoft.Json.Linq;
+
+namespace UnityMcpNative.Animations
+{
+    /// <summary>
+    /// Reads the parts of a whole clip or controller. A part is read into the class that holds the arguments of the action
+    /// which adds one such part, so both take the same keys and have the same defaults.
+    /// </summary>
+    internal static class Descriptions
+    {
+        private const int MaxItems = 500;
+
+        /// <summary>Inside a list, it is clear what a name or a type belongs to.</summary>
+        private static readonly Dictionary<string, string> ShortKeys = new Dictionary<string, string>
+        {
+            ["state_name"] = "name",
+            ["layer_name"] = "name",
+            ["parameter_name"] = "name",
+            ["parameter_type"] = "type",
+            ["blend_type"] = "type",
+            ["blend_parameter"] = "parameter",
+            ["blend_parameter_x"] = "parameter_x",
+            ["blend_parameter_y"] = "parameter_y",
+            ["default_value"] = "default",
+            ["is_default"] = "default",
+            ["clip_path"] = "clip",
+            ["from_state"] = "from",
+            ["to_state"] = "to",
+            ["relative_path"] = "path",
+            ["function_name"] = "function",
+        };
+
+        /// <summary>Reads and uses each item of a list. An error says which item it is about.</summary>
+        public static void ForEach<T>(JToken? list, string argument, Action<T> use) where T : new()
+        {
+            JArray items = Items(list, argument, MaxItems);
+            for (int index = 0; index < items.Count; index++)
+            {
+                try
+                {
+                    use(Read<T>(items[index], "item"));
+                }
+                catch (ToolException failure)
+                {
+                    throw new ToolException(failure.Code, $"In {argument}[{index}]: {failure.Message}", failure.Details);
+                }
+            }
+        }
+
+        public static JArray Items(JToken? list, string argument, int max)
+        {
+            JArray items = list is null ? new JArray() : Values.Items(list, argument);
+            return items.Count <= max ? items : throw new ToolException("too_large", $"'{argument}' has {items.Count} items, and one call takes at most {max}. Add the rest in further calls.");
+        }
+
+        public static T Read<T>(JToken given, string argument) where T : new()
+        {
+            PropertyInfo[] members = typeof(T).GetProperties();
+            var made = new T();
+            var seen = new HashSet<PropertyInfo>();
+            foreach (JProperty part in Values.Map(given, argument).Properties().Where(part => part.Value.Type != JTokenType.Null))
+            {
+                string key = Names.Bare(part.Name);
+                PropertyInfo member = Array.Find(members, each => Names.Bare(each.Name) == key || Names.Bare(KeyOf(each)) == key)
+                    ?? throw Refusals.Invalid($"There is no key '{Resolver.Shortened(part.Name)}'. The keys are {string.Join(", ", members.Select(KeyOf))}.");
+                if (!seen.Add(member))
+                    throw Refusals.Invalid($"'{part.Name}' is another spelling of a key that is given too. Give it once.");
+                member.SetValue(made, member.PropertyType == typeof(JToken) ? part.Value : Values.To(member.PropertyType, part.Value, part.Name));
+            }
+
+            PropertyInfo? missing = members.Except(seen).FirstOrDefault(member => member.GetCustomAttribute<ToolParameterAttribute>() is { Required: true });
+            return missing is null ? made : throw new ToolException("missing_argument", $"Give '{KeyOf(missing)}'.");
+        }
+
+        /// <summary>Refuses a number that is out of range, or infinite.</summary>
+        public static float InRange(float value, string argument, float min = float.MinValue, float max = float.MaxValue) => value >= min && value <= max
+            ? value
+            : throw Values.Invalid(argument, Values.Show(value)!, "a finite number" + (min > float.MinValue ? $" from {Json.Write(min)}" : "") + (max < float.MaxValue ? $" to {Json.Write(max)}" : ""));
+
+        private static string KeyOf(PropertyInfo member) => ShortKeys.TryGetValue(member.Name, out string key) ? key : member.Name;
+    }
+}
