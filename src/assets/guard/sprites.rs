@@ -74,7 +74,7 @@ fn losses(reader: &Reader, texture: Guid, sprites: &[Sprite]) -> Result<Vec<Loss
         loss(
             start,
             unknown,
-            "Save those as text, so that they can be searched.",
+            "They are unsaved or binary, so save them as text to have them searched.",
         )
     });
     Ok(used.chain(uncertain).collect())

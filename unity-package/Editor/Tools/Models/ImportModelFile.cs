@@ -41,13 +41,13 @@ namespace UnityMcpNative.Tools
                 {
                     using FileStream file = File.OpenRead(source);
                     using var archive = new ZipArchive(file, ZipArchiveMode.Read);
-                    return Import(call, name, ModelArchive.Files(archive, left), ("skipped", "of the archive's files are not models, textures or text, and were left out", left));
+                    return Import(call, name, ModelArchive.Files(archive, left), ("skipped", "files that were left out, because they are not models, textures or text", left));
                 }
 
                 string extension = AssetFiles.ExtensionOf(source);
                 name = name.EndsWith(extension, StringComparison.OrdinalIgnoreCase) ? name.Substring(0, name.Length - extension.Length) : name;
                 List<ModelFile> files = SideFiles.Of(source, left).Prepend(ModelFile.OnDisk(name + extension, source)).ToList();
-                return Import(call, name, files, ("missing", "files that the model names are not in its folder, and were not copied unless it embeds them", left));
+                return Import(call, name, files, ("missing", "files that the model names, but that are not in its folder. It may embed them", left));
             }
             catch (Exception damage) when (damage is InvalidDataException or JsonException or NotSupportedException)
             {
@@ -87,7 +87,7 @@ namespace UnityMcpNative.Tools
                 var data = new JObject { ["asset_path"] = paths[0], ["asset_guid"] = AssetFiles.GuidOf(paths[0]), ["files"] = files.Count };
                 ModelSettings.Apply(paths[0], call.target_size, call.animation_type, data, transaction);
                 Report(data, transaction, leftOut.Key, leftOut.Why, leftOut.Names);
-                Report(data, transaction, "other_models", "more models came with it", paths.Where((_, index) => index > 0 && files[index].Format >= 0).ToList());
+                Report(data, transaction, "other_models", "other models that came with it", paths.Where((_, index) => index > 0 && files[index].Format >= 0).ToList());
                 return new SuccessResponse($"Imported '{paths[0]}'.", data);
             });
         }
@@ -107,7 +107,7 @@ namespace UnityMcpNative.Tools
             if (names.Count == 0)
                 return;
             data[key] = new JArray(names.Take(MaxNames).Select(Resolver.Shortened));
-            transaction.Note($"{names.Count} {what}: see data.{key}.");
+            transaction.Note($"data.{key} lists {(names.Count > MaxNames ? $"{MaxNames} of {names.Count} " : "")}{what}.");
         }
 
         internal sealed class Parameters

@@ -1,0 +1,7 @@
+using UnityEngine;
+
+/// <summary>A component that refers to one sprite.</summary>
+public class SelftestBadge : MonoBehaviour
+{
+    public Sprite picture;
+}
