@@ -7,7 +7,7 @@ namespace StandIn
     internal abstract class CollisionSettings : Object
     {
         public bool m_QueriesHitTriggers = true;
-        public bool m_AutoSyncTransforms = false;
+        public bool m_AutoSyncTransforms;
         public uint[] m_LayerCollisionMatrix = Enumerable.Repeat(uint.MaxValue, 32).ToArray();
 
         public bool Ignores(int layer, int other) => ((m_LayerCollisionMatrix[layer] >> other) & 1) == 0;
@@ -29,7 +29,7 @@ namespace StandIn
         public int m_DefaultSolverIterations = 6;
         public int m_DefaultSolverVelocityIterations = 1;
         public float m_DefaultMaxAngularSpeed = 7;
-        public bool m_QueriesHitBackfaces = false;
+        public bool m_QueriesHitBackfaces;
 #if UNITY_2022_2_OR_NEWER
         public int m_SimulationMode;
 #else

@@ -66,7 +66,7 @@ namespace UnityMcpNative.Navigation
             return new SuccessResponse($"Cleared {surfaces.Count} of the NavMesh surfaces. Their files are kept for Undo, and manage_asset can delete them.", new { cleared = surfaces.Count, files });
         });
 
-        public static List<Component> Sources() => Hierarchy.Walk(Hierarchy.Roots()).SelectMany(node => node.Object.GetComponents(typeof(NavMeshSurface))).ToList();
+        public static List<Component> Sources() => Hierarchy.Walk(Hierarchy.Roots()).SelectMany(node => node.Object.GetComponents<NavMeshSurface>()).ToList<Component>();
 
         public static JToken Describe(Component source)
         {

@@ -62,9 +62,7 @@ namespace UnityMcpNative.PhysicsTools
             return new Vector3(flat.x, flat.y, 0);
         }
 
-        public JToken Show(Vector3 vector) => Is2D ? Show((Vector2)vector) : Numbers.AsList(Values.Show(vector)!);
-
-        public JToken Show(Vector2 vector) => Numbers.AsList(Values.Show(vector)!);
+        public JToken Show(Vector3 vector) => Numbers.AsList(Is2D ? Values.Show((Vector2)vector)! : Values.Show(vector)!);
 
         /// <summary>Returns the active components in the physics scene, including those that the Hierarchy window hides.</summary>
         public List<Component> Active(Type type) => Resources.FindObjectsOfTypeAll(type).Cast<Component>()

@@ -19,7 +19,7 @@ namespace UnityMcpNative.PhysicsTools
         public static SuccessResponse Ping() => new SuccessResponse($"The project has {string.Join(" and ", Engine.Installed.Select(engine => engine.Dimension))} physics.", new
         {
             gravity3d = Engine.ThreeD.IsInstalled ? Engine.ThreeD.Show(Physics.gravity) : null,
-            gravity2d = Engine.TwoD.IsInstalled ? Engine.TwoD.Show(Physics2D.gravity) : null,
+            gravity2d = Engine.TwoD.IsInstalled ? Numbers.AsList(Values.Show(Physics2D.gravity)!) : null,
             simulationMode = Engine.Installed.First().SimulationMode.ToString(),
         });
     }
