@@ -1,5 +1,6 @@
 #nullable enable
 using System.Collections.Generic;
+using System.Threading.Tasks;
 using MCPForUnity.Editor.Helpers;
 using MCPForUnity.Editor.Tools;
 using Newtonsoft.Json.Linq;
@@ -13,9 +14,7 @@ namespace UnityMcpNative.Ugui
             + "Elements are matched by name and updated in place, and nothing is removed. The reply has each rectangle, and says what is off screen, clipped or unclickable.",
         Group = "ui",
         Listed = false,
-        UndoableActions = "*",
-        PolledActions = "*",
-        MaxPollSeconds = 300)]
+        UndoableActions = "*")]
     internal static class BuildUi
     {
         private const string ElementsHelp =
@@ -32,22 +31,41 @@ namespace UnityMcpNative.Ugui
 
         public static object HandleCommand(Parameters args)
         {
-            if (McpJob.Current.IsCancelled)
-                return new SuccessResponse("Nothing was built.");
-
             List<ElementDescription> elements = ElementDescription.ParseAll(args.elements!);
-            GameObject? parent = string.IsNullOrEmpty(args.parent) ? Hierarchy.PrefabRoot : Resolver.GameObject(args.parent!);
+            GameObject? parent = ParentNamed(args.parent);
             var texts = new TextSystemChoice(args.text_system ?? TextSystem.auto, elements);
-            if (texts.AwaitResources() is { } pending)
-                return pending;
-
-            return Transaction.Run("Build UI", transaction =>
-            {
-                var builder = new TreeBuilder(new ControlFactory(texts, transaction), transaction);
-                builder.Build(elements, parent);
-                return new BuildReport(builder.Built).ToReply();
-            });
+            if (!texts.NeedsImport)
+                return Build(elements, parent, texts);
+            if (AtomicBatch.IsOpen)
+                throw new ToolException("not_atomic", "TextMesh Pro's Essential Resources must be imported first, which an atomic batch could not take back. Make this call outside the batch.");
+            return ImportAndBuild(elements, args.parent, texts);
         }
+
+        private static GameObject? ParentNamed(string? name) => string.IsNullOrEmpty(name) ? Hierarchy.PrefabRoot : Resolver.GameObject(name!);
+
+        /// <summary>The parent is found again, because other calls may run during the import.</summary>
+        private static async Task<SuccessResponse> ImportAndBuild(List<ElementDescription> elements, string? parent, TextSystemChoice texts)
+        {
+            await texts.ImportResources();
+
+            // A new undo group after an await would otherwise count as the user's own step.
+            UndoHistory.BeginCall();
+            try
+            {
+                return Build(elements, ParentNamed(parent), texts);
+            }
+            finally
+            {
+                UndoHistory.EndCall();
+            }
+        }
+
+        private static SuccessResponse Build(List<ElementDescription> elements, GameObject? parent, TextSystemChoice texts) => Transaction.Run("Build UI", transaction =>
+        {
+            var builder = new TreeBuilder(new ControlFactory(texts, transaction), transaction);
+            builder.Build(elements, parent);
+            return new BuildReport(builder.Built).ToReply();
+        });
 
         public sealed class Parameters
         {

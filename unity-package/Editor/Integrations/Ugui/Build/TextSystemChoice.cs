@@ -2,6 +2,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Threading.Tasks;
 using MCPForUnity.Editor.Helpers;
 using UnityEditor;
 using UnityEngine;
@@ -15,9 +16,12 @@ namespace UnityMcpNative.Ugui
     internal sealed class TextSystemChoice
     {
         private const string ResourceFolder = "Assets/TextMesh Pro";
+        private const int MillisecondsBetweenTries = 200;
+        private const int MaxTries = 300;
 
         private readonly TextSystem chosen;
         private readonly bool hasResources;
+        private bool hasImported;
 
         public TextSystemChoice(TextSystem asked, List<ElementDescription> elements)
         {
@@ -25,12 +29,17 @@ namespace UnityMcpNative.Ugui
             chosen = !mayMakeTexts ? TextSystem.legacy : asked == TextSystem.auto ? WantedByScripts(elements) : asked;
             hasResources = chosen != TextSystem.legacy && FindResources();
             UsesTmp = chosen == TextSystem.tmp || hasResources;
+#if !HAS_TEXT_MESH_PRO
+            if (UsesTmp)
+                throw new ToolException("package_missing", "TextMesh Pro is not installed. Add com.unity.textmeshpro with manage_packages, or give text_system: legacy.");
+#endif
         }
 
         public bool UsesTmp { get; }
+        public bool NeedsImport => UsesTmp && !hasResources;
 
         /// <summary>Tells the caller of a choice that it may not expect.</summary>
-        public string? Note => McpJob.Current.IsPoll ? $"TextMesh Pro's Essential Resources were imported into {ResourceFolder}, and Undo leaves them there."
+        public string? Note => hasImported ? $"TextMesh Pro's Essential Resources were imported into {ResourceFolder}, and Undo leaves them there."
             : chosen != TextSystem.auto ? null
             : UsesTmp ? "New texts are TextMesh Pro's, so a script refers to them as TMPro.TMP_Text."
             : "New texts are UnityEngine.UI.Text, because TextMesh Pro is not set up in this project. To use it, give text_system: tmp.";
@@ -38,28 +47,28 @@ namespace UnityMcpNative.Ugui
         /// <summary>Unity's menu has these four in both kinds. Its toggle always has a legacy label.</summary>
         public static bool Applies(ElementType type) => type is ElementType.text or ElementType.button or ElementType.dropdown or ElementType.input_field;
 
-        /// <summary>Starts the import of missing resources, which Unity finishes in a later frame. It returns null when the texts can be made.</summary>
-        public PendingResponse? AwaitResources()
+        /// <summary>Unity carries the import out in a later frame.</summary>
+        public async Task ImportResources()
         {
-            if (!UsesTmp || hasResources)
-                return null;
 #if HAS_TEXT_MESH_PRO
-            if (!McpJob.Current.IsPoll)
+            const string Cause = "TextMesh Pro needs its Essential Resources";
+            if (EditorApplication.isPlaying)
+                throw new ToolException("play_mode", $"{Cause}, which are not imported in Play mode. Stop the game first.");
+            if (AssetFiles.IsOnDisk(ResourceFolder))
+                throw new ToolException("already_exists", $"{Cause}, and importing them could overwrite files in {ResourceFolder}. Restore Resources/TMP Settings.asset there, or move the folder away.");
+            TMPro.TMP_PackageResourceImporter.ImportResources(importEssentials: true, importExamples: false, interactive: false);
+#endif
+
+            // The tries are counted and not timed, because the import blocks the Editor for as long as its shaders take.
+            // Another client's atomic batch is waited out, because its rollback would take the new elements with it.
+            for (int tries = 0; !FindResources() || AtomicBatch.IsOpen; tries++)
             {
-                const string Cause = "TextMesh Pro needs its Essential Resources";
-                if (AtomicBatch.IsOpen)
-                    throw new ToolException("not_atomic", $"{Cause}, and an atomic batch could not take their import back. Make this call outside the batch.");
-                if (EditorApplication.isPlaying)
-                    throw new ToolException("play_mode", $"{Cause}, which are not imported in Play mode. Stop the game first.");
-                if (AssetFiles.IsOnDisk(ResourceFolder))
-                    throw new ToolException("already_exists", $"{Cause}, and importing them could overwrite files in {ResourceFolder}. Restore Resources/TMP Settings.asset there, or move the folder away.");
-                TMPro.TMP_PackageResourceImporter.ImportResources(importEssentials: true, importExamples: false, interactive: false);
+                if (tries >= MaxTries && !AtomicBatch.IsOpen)
+                    throw Refusals.ByUnity("import TextMesh Pro's Essential Resources");
+                await Task.Delay(MillisecondsBetweenTries);
             }
 
-            return new PendingResponse("Importing TextMesh Pro's Essential Resources.", 0.25);
-#else
-            throw new ToolException("package_missing", "TextMesh Pro is not installed. Add com.unity.textmeshpro with manage_packages, or give text_system: legacy.");
-#endif
+            hasImported = true;
         }
 
         /// <summary>TMP_Settings.instance would open the importer's window.</summary>
