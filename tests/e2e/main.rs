@@ -16,6 +16,7 @@ mod custom_tools;
 mod dialogs;
 mod doctor;
 mod faults;
+mod graphics;
 mod guidance;
 mod handlers;
 mod harness;

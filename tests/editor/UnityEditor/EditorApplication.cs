@@ -53,6 +53,9 @@ namespace UnityEditor
 
         private static SharedState Shared => Native.Session.Shared;
 
+        /// <summary>No script runs in Edit mode here, so there is nothing to queue.</summary>
+        public static void QueuePlayerLoopUpdate() => Native.OnMainThread(true);
+
         public static void EnterPlaymode() => isPlaying = true;
 
         public static void ExitPlaymode() => isPlaying = false;

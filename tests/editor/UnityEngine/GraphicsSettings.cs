@@ -14,6 +14,6 @@ namespace UnityEngine.Rendering
         private GraphicsSettings() { }
 
         /// <summary>Null stands for the built-in pipeline.</summary>
-        public static RenderPipelineAsset? currentRenderPipeline => Native.OnMainThread<RenderPipelineAsset?>(null);
+        public static RenderPipelineAsset? currentRenderPipeline => Native.OnMainThread(QualitySettings.renderPipeline);
     }
 }

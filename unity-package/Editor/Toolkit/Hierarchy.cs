@@ -72,6 +72,9 @@ namespace UnityMcpNative
         /// <summary>Returns true if the object is in the open prefab's scene but is not part of the prefab.</summary>
         public static bool IsPrefabEnvironment(GameObject gameObject) => PrefabRoot is { } root && gameObject.scene == root.scene && !gameObject.transform.IsChildOf(root.transform);
 
+        /// <summary>Returns every such component, active or not, in the open prefab or else in the loaded scenes.</summary>
+        public static List<T> Components<T>() where T : Component => Walk(Roots()).SelectMany(node => node.Object.GetComponents<T>()).ToList();
+
         public static IEnumerable<GameObject> Children(GameObject parent)
         {
             Transform transform = parent.transform;

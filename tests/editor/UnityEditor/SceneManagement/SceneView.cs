@@ -3,7 +3,9 @@ using UnityEngine;
 
 namespace UnityEditor
 {
-    /// <summary>Only where it looks. None is open at first, as in batch mode.</summary>
+    public enum DrawCameraMode { Textured, Wireframe }
+
+    /// <summary>Only where it looks, and in which mode. None is open at first, as in batch mode.</summary>
     public class SceneView : EditorWindow
     {
         private Camera? m_Camera;
@@ -13,6 +15,11 @@ namespace UnityEditor
         public Camera camera => m_Camera ??= EditorUtility.CreateGameObjectWithHideFlags("SceneCamera", HideFlags.HideAndDontSave, typeof(Camera)).GetComponent<Camera>();
         public Vector3 pivot { get; set; }
         public float size { get; set; } = 10;
+        public CameraMode cameraMode { get; set; }
+
+        public static CameraMode GetBuiltinCameraMode(DrawCameraMode mode) => new CameraMode { drawMode = mode };
+
+        public bool IsCameraDrawModeEnabled(CameraMode mode) => true;
 
         public bool Frame(Bounds bounds, bool instant = true)
         {
@@ -24,5 +31,10 @@ namespace UnityEditor
         }
 
         private protected override void Draw() => camera.transform.position = pivot + (Vector3.back * size * 2);
+
+        public struct CameraMode
+        {
+            public DrawCameraMode drawMode;
+        }
     }
 }

@@ -18,6 +18,13 @@ namespace UnityEngine.Profiling
         public static void BeginSample(string name) => ProfilerSession.Begin(name);
         public static void EndSample() => ProfilerSession.End();
 
+        /// <summary>All of the stand-in's memory is managed.</summary>
+        public static long GetTotalAllocatedMemoryLong() => GetMonoUsedSizeLong();
+        public static long GetTotalReservedMemoryLong() => GetMonoHeapSizeLong();
+        public static long GetMonoUsedSizeLong() => GC.GetTotalMemory(false);
+        public static long GetMonoHeapSizeLong() => GC.GetTotalMemory(false);
+        public static long GetAllocatedMemoryForGraphicsDriver() => 0;
+
         public static long GetRuntimeMemorySizeLong(Object o) => throw new NotSupportedException("The stand-in has no native memory to measure.");
     }
 }

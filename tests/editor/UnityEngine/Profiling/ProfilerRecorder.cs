@@ -55,6 +55,7 @@ namespace Unity.Profiling.LowLevel.Unsafe
         public string Name { get; }
         public ProfilerCategory Category { get; }
         public MarkerFlags Flags { get; }
+        public ProfilerMarkerDataUnit UnitType => ProfilerMarkerDataUnit.Bytes;
     }
 
     public readonly struct ProfilerRecorderHandle

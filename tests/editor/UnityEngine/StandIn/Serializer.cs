@@ -156,12 +156,24 @@ namespace StandIn
             data[field.Name] ?? field.GetCustomAttributes(typeof(FormerlySerializedAsAttribute), false)
                 .Select(mark => data[((FormerlySerializedAsAttribute)mark).oldName]).FirstOrDefault(value => value != null);
 
+        /// <summary>Unity fills a class in place, so its [NonSerialized] fields survive. The limits of a volume's parameters depend on that.</summary>
+        private static object? WithUnsavedFields(object? made, object? old)
+        {
+            if (made is not (null or Object or ValueType or IEnumerable) && old?.GetType() == made.GetType())
+            {
+                foreach (FieldInfo field in made.GetType().GetFields().Where(field => field.IsNotSerialized))
+                    field.SetValue(made, field.GetValue(old));
+            }
+
+            return made;
+        }
+
         private object WriteFields(object holder, JObject data)
         {
             foreach (FieldInfo field in FieldsOf(holder.GetType()))
             {
                 if (StoredValue(field, data) is { } token && !FixedBuffers.Write(field, holder, token) && TryMake(token, field.FieldType, IsManagedReference(field), out object? value))
-                    field.SetValue(holder, value);
+                    field.SetValue(holder, IsManagedReference(field) ? value : WithUnsavedFields(value, field.GetValue(holder)));
             }
 
             return holder;

@@ -1,5 +1,4 @@
 #nullable enable
-using System.Linq;
 using MCPForUnity.Editor.Helpers;
 using MCPForUnity.Editor.Tools;
 using Newtonsoft.Json.Linq;
@@ -7,14 +6,14 @@ using UnityEngine;
 
 namespace UnityMcpNative.Tools
 {
-    /// <summary>Its other actions are in <see cref="Screenshots"/>.</summary>
-    [McpForUnityTool("manage_camera", Description = "See the Game view with its UI, the Scene view, a camera, or an object from six sides.")]
+    /// <summary>Its other actions are in <see cref="Screenshots"/>, <see cref="CameraRigs"/> and the Cinemachine integration.</summary>
+    [McpForUnityTool("manage_camera", Description = "See the Game view with its UI, the Scene view, a camera, or an object from six sides.", NestedArguments = "properties")]
     internal static class ManageCamera
     {
         [ToolAction("list_cameras", ReadOnly = true)]
         public static SuccessResponse List([ToolParameter("Where to continue: the nextCursor of the last reply.", Listed = false)] int? cursor = null)
         {
-            var cameras = Hierarchy.Walk(Hierarchy.Roots()).SelectMany(node => node.Object.GetComponents<Camera>()).ToList();
+            var cameras = Hierarchy.Components<Camera>();
             Camera? main = Camera.main;
             var page = Page.Of(cameras, null, cursor, camera => new JObject
             {

@@ -28,7 +28,7 @@ namespace UnityMcpNative.Tools
             PageParameters paging,
             [ToolParameter("The names of counters or markers. By default, all of the category's counters.")] string[]? counters = null)
         {
-            Dictionary<string, (ProfilerRecorderHandle Handle, bool IsCounter)> known = InCategory(category);
+            Dictionary<string, (ProfilerRecorderHandle Handle, bool IsCounter)> known = RequireCategory(category);
             if (counters != null && counters.Any(name => name is null or { Length: 0 or > MaxNameChars }))
                 throw Refusals.Invalid($"Each name in counters must have 1 to {MaxNameChars} characters.");
 
@@ -37,21 +37,27 @@ namespace UnityMcpNative.Tools
                 : known.Where(each => each.Value.IsCounter).Select(each => each.Key).OrderBy(name => name, StringComparer.Ordinal).ToList();
             Page page = Page.Of(names, paging.page_size, paging.cursor, name => name, maxSize: MaxCounters);
             List<string> shown = page.Items.Select(name => (string)name!).ToList();
+            JObject data = page.ToData("counters");
+            data["counters"] = await Sample(known, shown);
+            string advice = shown.Find(name => !known.ContainsKey(name)) is { } absent
+                ? $" This Unity has no '{absent}' in that category.{Suggestions.Offer(Suggestions.Nearest(absent, known.Keys))}"
+                : "";
+            return new SuccessResponse($"Counters: {page.Summary}{advice}", data);
+        }
+
+        /// <summary>Waits for a whole frame, and returns each counter's value, validity and unit.</summary>
+        public static async Task<JObject> Sample(Dictionary<string, (ProfilerRecorderHandle Handle, bool IsCounter)> known, List<string> names)
+        {
             var recorders = new Dictionary<string, ProfilerRecorder>();
             try
             {
-                foreach (string name in shown.Where(known.ContainsKey))
+                foreach (string name in names.Where(known.ContainsKey))
                     recorders[name] = new ProfilerRecorder(known[name].Handle, Samples, ProfilerRecorderOptions.Default | ProfilerRecorderOptions.StartImmediately);
                 await ProfilerWait.Until(() => recorders.Values.All(recorder => !recorder.Valid || recorder.Count >= Samples));
 
-                JObject data = page.ToData("counters");
                 var values = new JObject();
-                shown.ForEach(name => AddValue(values, name, recorders.GetValueOrDefault(name)));
-                data["counters"] = values;
-                string advice = shown.Find(name => !known.ContainsKey(name)) is { } absent
-                    ? $" This Unity has no '{absent}' in that category.{Suggestions.Offer(Suggestions.Nearest(absent, known.Keys))}"
-                    : "";
-                return new SuccessResponse($"Counters: {page.Summary}{advice}", data);
+                names.ForEach(name => AddValue(values, name, recorders.GetValueOrDefault(name)));
+                return values;
             }
             finally
             {
@@ -90,20 +96,25 @@ namespace UnityMcpNative.Tools
         }
 
         /// <summary>Two categories can each have a counter of one name, so a name is looked up only within its category.</summary>
-        private static Dictionary<string, (ProfilerRecorderHandle, bool)> InCategory(string category)
+        public static Dictionary<string, (ProfilerRecorderHandle Handle, bool IsCounter)> InCategory(string category)
         {
             static string Plain(string name) => string.Concat(name.Where(char.IsLetterOrDigit)).ToLowerInvariant();
 
+            var found = new Dictionary<string, (ProfilerRecorderHandle, bool)>();
+            foreach ((ProfilerRecorderHandle handle, ProfilerRecorderDescription description) in ByCategory().Where(each => Plain(each.Key) == Plain(category)).SelectMany(each => each))
+                found.TryAdd(description.Name, (handle, description.Flags.HasFlag(MarkerFlags.Counter)));
+            return found;
+        }
+
+        public static Dictionary<string, (ProfilerRecorderHandle Handle, bool IsCounter)> RequireCategory(string category) =>
+            InCategory(category) is { Count: > 0 } found ? found : throw new ToolException(
+                "not_found", $"This Unity has no counters in '{Resolver.Shortened(category)}'. Its categories are {string.Join(", ", ByCategory().Select(each => each.Key).Take(MaxCounters))}.");
+
+        private static IEnumerable<IGrouping<string, (ProfilerRecorderHandle Handle, ProfilerRecorderDescription Description)>> ByCategory()
+        {
             var handles = new List<ProfilerRecorderHandle>();
             ProfilerRecorderHandle.GetAvailable(handles);
-            var categories = handles.Select(handle => (Handle: handle, Description: ProfilerRecorderHandle.GetDescription(handle)))
-                .GroupBy(each => each.Description.Category.Name ?? "").ToList();
-            var found = new Dictionary<string, (ProfilerRecorderHandle, bool)>();
-            foreach ((ProfilerRecorderHandle handle, ProfilerRecorderDescription description) in categories.Where(each => Plain(each.Key) == Plain(category)).SelectMany(each => each))
-                found.TryAdd(description.Name, (handle, description.Flags.HasFlag(MarkerFlags.Counter)));
-
-            return found.Count > 0 ? found : throw new ToolException(
-                "not_found", $"This Unity has no counters in '{Resolver.Shortened(category)}'. Its categories are {string.Join(", ", categories.Select(each => each.Key).Take(MaxCounters))}.");
+            return handles.Select(handle => (Handle: handle, Description: ProfilerRecorderHandle.GetDescription(handle))).GroupBy(each => each.Description.Category.Name ?? "");
         }
 
         private static void AddValue(JObject values, string name, ProfilerRecorder recorder)

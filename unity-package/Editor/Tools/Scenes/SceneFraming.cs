@@ -15,15 +15,16 @@ namespace UnityMcpNative.Tools
         public static SuccessResponse Frame([ToolParameter("What to frame, by default all.", Listed = false)] string? scene_view_target = null)
         {
             IEnumerable<GameObject> roots = scene_view_target == null ? Hierarchy.Roots() : new[] { Resolver.GameObject(scene_view_target) };
-            SceneView? view = SceneView.lastActiveSceneView;
-            if (view == null)
-                throw new ToolException("no_scene_view", "No Scene view is open. Open one with the menu item Window/General/Scene.");
-
+            SceneView view = RequireView();
             if (!view.Frame(BoundsOf(roots), instant: true))
                 throw new ToolException("unity_refused", "Unity cannot frame objects whose bounds are infinite. Give a scene_view_target.");
             view.Repaint();
             return new SuccessResponse($"Framed {(scene_view_target == null ? Hierarchy.Place : $"'{Resolver.PathOf(roots.First())}'")}.", new { view.pivot, view.size });
         }
+
+        public static SceneView RequireView() => SceneView.lastActiveSceneView is { } view && view != null
+            ? view
+            : throw new ToolException("no_scene_view", "No Scene view is open. Open one with the menu item Window/General/Scene.");
 
         public static Bounds BoundsOf(IEnumerable<GameObject> roots)
         {

@@ -9,7 +9,6 @@ using Newtonsoft.Json.Linq;
 using UnityEditor;
 using UnityEditorInternal;
 using UnityEngine;
-using UnityEngine.Rendering;
 using PackageInfo = UnityEditor.PackageManager.PackageInfo;
 
 namespace UnityMcpNative.Tools
@@ -32,20 +31,13 @@ namespace UnityMcpNative.Tools
             unityVersion = Application.unityVersion,
             platform = EditorUserBuildSettings.activeBuildTarget.ToString(),
             assetsPath = Application.dataPath,
-            renderPipeline = PipelineName(GraphicsSettings.currentRenderPipeline),
+            renderPipeline = Pipelines.Kind.ToString(),
             activeInputHandler = InputHandler,
             packages = new JObject(PackageInfo.GetAllRegisteredPackages()
                 .Where(package => !package.name.StartsWith("com.unity.modules.", StringComparison.Ordinal))
                 .OrderBy(package => package.name, StringComparer.Ordinal)
                 .Select(package => new JProperty(package.name, package.version))),
         });
-
-        private static string PipelineName(RenderPipelineAsset? pipeline) => pipeline == null ? "BuiltIn" : pipeline.GetType().Name switch
-        {
-            "UniversalRenderPipelineAsset" => "Universal",
-            "HDRenderPipelineAsset" => "HighDefinition",
-            _ => "Custom",
-        };
     }
 
     [McpForUnityResource("project_tags", Uri = "mcpforunity://project/tags", Description = "The tags that a GameObject can have.")]

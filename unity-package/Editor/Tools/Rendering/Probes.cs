@@ -42,16 +42,15 @@ namespace UnityMcpNative.Tools
             JToken? position = null,
             [ToolParameter("The size of the probe's box, as [x,y,z].", ShownAs = typeof(double[]))] JToken? size = null,
             [ToolParameter("The cubemap's resolution, a power of two from 16 to 2048.")] int? resolution = null,
-            [ToolParameter("The probe's mode. The default is Baked.")] ReflectionProbeMode? mode = null,
+            [ToolParameter("A probe's mode: Baked, which is the default, Realtime or Custom.", ShownAs = typeof(string))] JToken? mode = null,
             [ToolParameter("Capture in high dynamic range.")] bool? hdr = null,
             [ToolParameter("Project reflections onto the probe's box.")] bool? box_projection = null)
         {
-            if (resolution is { } pixels && (pixels is < 16 or > 2048 || (pixels & (pixels - 1)) != 0))
-                throw new ToolException("invalid_argument", "resolution must be a power of two from 16 to 2048.");
-
+            Ranges.RequireCubemapSize(resolution);
+            ReflectionProbeMode? chosen = mode == null ? null : Values.To<ReflectionProbeMode?>(mode, nameof(mode));
             return Create<ReflectionProbe>(name, position, "Reflection Probe", probe =>
             {
-                (probe.size, probe.resolution, probe.mode) = (size == null ? probe.size : Values.Vector3(size, nameof(size)), resolution ?? probe.resolution, mode ?? probe.mode);
+                (probe.size, probe.resolution, probe.mode) = (size == null ? probe.size : Values.Vector3(size, nameof(size)), resolution ?? probe.resolution, chosen ?? probe.mode);
                 (probe.hdr, probe.boxProjection) = (hdr ?? probe.hdr, box_projection ?? probe.boxProjection);
                 return new { instanceID = ObjectIds.Of(probe.gameObject), probe.size, probe.resolution, mode = probe.mode.ToString(), probe.hdr, probe.boxProjection };
             });
@@ -59,7 +58,7 @@ namespace UnityMcpNative.Tools
 
         [ToolAction(typeof(ManageGraphics), "bake_set_probe_positions", Undoable = true)]
         public static SuccessResponse SetPositions(
-            [ToolParameter("The id, path or name of the probe's GameObject.")] string target,
+            [ToolParameter("The id, path or name of the GameObject that has the probe, the volume or the sun.")] string target,
             [ToolParameter("The local [x,y,z] of each probe.", ShownAs = typeof(double[][]))] JToken positions)
         {
             Vector3[] points = Values.Items(positions, nameof(positions)).Select(point => Values.Vector3(point, nameof(positions))).ToArray();

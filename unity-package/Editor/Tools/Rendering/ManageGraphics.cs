@@ -6,7 +6,8 @@ namespace UnityMcpNative.Tools
     /// <summary>Its actions are the methods that name this class in a <see cref="ToolActionAttribute"/>.</summary>
     [McpForUnityTool(
         "manage_graphics",
-        Description = "Bake lighting, and set up its settings, light probes and reflection probes.",
+        Description = "Set up the sky, fog and ambient light, post-processing volumes, the render pipeline and URP's renderer features. "
+            + "Bake lighting and probes, and read rendering statistics.",
         Group = "lighting",
         Listed = false,
         MaxPollSeconds = 24 * 60 * 60)]

@@ -24,7 +24,7 @@ namespace UnityMcpNative.Tools
             : new SuccessResponse("The scene has no lighting settings, so these defaults apply.", Properties.Read(Lightmapping.lightingSettingsDefaults, Shown));
 
         [ToolAction(typeof(ManageGraphics), "bake_set_settings")]
-        public static SuccessResponse Set([ToolParameter("The values to set, by property of LightingSettings.")] JObject settings)
+        public static SuccessResponse Set([ToolParameter("The values to set, by property of LightingSettings, of the pipeline asset or of the feature.")] JObject settings)
         {
             Bakes.RequireIdle();
             if (settings.Count == 0)

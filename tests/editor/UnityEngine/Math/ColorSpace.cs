@@ -1,0 +1,4 @@
+namespace UnityEngine
+{
+    public enum ColorSpace { Uninitialized = -1, Gamma, Linear }
+}
