@@ -126,7 +126,7 @@ namespace UnityMcpNative.Tools
 
             List<InstanceOverride> all = InstanceOverride.AllOf(root);
             List<InstanceOverride> chosen = choice.From(all, target);
-            return chosen.Count == 0 && choice.IsNarrowed ? throw choice.Miss(all, target) : chosen;
+            return chosen.Count == 0 && choice.IsNarrowed ? throw OverrideChoice.Miss(all, target) : chosen;
         }
 
         /// <summary>Unity also takes the override out of each prefab between the instance and the one that it is applied to.</summary>

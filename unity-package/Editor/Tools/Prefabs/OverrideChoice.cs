@@ -73,7 +73,7 @@ namespace UnityMcpNative.Tools
         }
 
         /// <summary>Returns the error for a choice that matches nothing.</summary>
-        public ToolException Miss(List<InstanceOverride> all, GameObject found)
+        public static ToolException Miss(List<InstanceOverride> all, GameObject found)
         {
             List<string> own = all.Where(each => each.Owner == found).Take(20)
                 .Select(each => each.Property != null ? $"{each.Subject.GetType().Name} {each.Property}" : $"{each.Kind} {(each.Subject is Component ? each.Subject.GetType().Name : each.Subject.name)}").ToList();
