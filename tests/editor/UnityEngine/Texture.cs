@@ -1,6 +1,6 @@
 namespace UnityEngine
 {
-    public class Texture : Object
+    public partial class Texture : Object
     {
         [SerializeField]
         internal int m_Width;
