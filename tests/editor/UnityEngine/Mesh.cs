@@ -4,5 +4,7 @@ namespace UnityEngine
     public sealed class Mesh : Object
     {
         public Mesh() => CreateNativeObject();
+
+        public int vertexCount => throw new StandIn.DeclaredOnlyException();
     }
 }

@@ -16,6 +16,8 @@ namespace UnityEngine.InputSystem
         public InputDevice device => parent?.device ?? (InputDevice)this;
         public InputStateBlock stateBlock { get; internal set; } = new InputStateBlock { sizeInBits = 32 };
 
+        internal IEnumerable<InputControl> Parts => parts;
+
         public InputControl? TryGetChildControl(string path) => path.Split('/')
             .Aggregate((InputControl?)this, (control, part) => control?.parts.Find(child => child.name.Equals(part, StringComparison.OrdinalIgnoreCase)));
 

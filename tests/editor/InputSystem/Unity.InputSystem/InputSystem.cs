@@ -29,7 +29,7 @@ namespace UnityEngine.InputSystem
     }
 
     /// <summary>Follows the package's InputManager for a Game view that never has the focus. The machine has a keyboard and a mouse.</summary>
-    public static class InputSystem
+    public static partial class InputSystem
     {
         private static readonly List<InputEventPtr> Queue = new List<InputEventPtr>();
 
