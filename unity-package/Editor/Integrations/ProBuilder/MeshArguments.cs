@@ -10,7 +10,7 @@ using UnityEngine.ProBuilder;
 namespace UnityMcpNative.Modeling
 {
     [ToolParameterGroup]
-    internal class MeshTarget
+    internal sealed class MeshTarget
     {
         [ToolParameter("The object's id, path or name.")]
         public string target { get; set; } = "";
