@@ -117,6 +117,6 @@ namespace UnityEditor
     {
         internal ModelImporter() { }
 
-        public float globalScale { get => throw new DeclaredOnlyException(); set => throw new DeclaredOnlyException(); }
+        public float globalScale { get => throw Alive(new DeclaredOnlyException()); set => throw Alive(new DeclaredOnlyException()); }
     }
 }

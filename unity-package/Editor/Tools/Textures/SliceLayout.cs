@@ -76,8 +76,8 @@ namespace UnityMcpNative.Tools
                 {
                     Name = Values.To<string>(name, $"{place}.name"),
                     Area = Values.To<RectInt>(rect, $"{place}.rect"),
-                    Pivot = given["pivot"] is { } point ? SpriteSlice.PivotIn(point, $"{place}.pivot") : null,
-                    Border = given["border"] is { } sides ? Values.To<Vector4>(sides, $"{place}.border") : null,
+                    Pivot = given[nameof(pivot)] is { } point ? SpriteSlice.PivotIn(point, $"{place}.pivot") : null,
+                    Border = given[nameof(border)] is { } sides ? Values.To<Vector4>(sides, $"{place}.border") : null,
                 };
                 if (slice.Name.Length > 250 || slice.Name.Trim().Length == 0 || !slice.Name.All(OutputPaths.IsPlain) || !names.Add(slice.Name))
                     throw Values.Invalid($"{place}.name", name, "a name that no other slice has, with none of < > : \" / \\ | ? *");
