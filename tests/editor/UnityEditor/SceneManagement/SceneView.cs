@@ -19,7 +19,7 @@ namespace UnityEditor
 
         public static CameraMode GetBuiltinCameraMode(DrawCameraMode mode) => new CameraMode { drawMode = mode };
 
-        public bool IsCameraDrawModeEnabled(CameraMode mode) => true;
+        public bool IsCameraDrawModeEnabled(CameraMode mode) => Alive(true);
 
         public bool Frame(Bounds bounds, bool instant = true)
         {

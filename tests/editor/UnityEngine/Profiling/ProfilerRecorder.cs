@@ -50,12 +50,12 @@ namespace Unity.Profiling.LowLevel.Unsafe
 {
     public readonly struct ProfilerRecorderDescription
     {
-        internal ProfilerRecorderDescription(string category, string name) => (Category, Name, Flags) = (new ProfilerCategory(category), name, MarkerFlags.Counter);
+        internal ProfilerRecorderDescription(string category, string name) => (Category, Name, Flags, UnitType) = (new ProfilerCategory(category), name, MarkerFlags.Counter, ProfilerMarkerDataUnit.Bytes);
 
         public string Name { get; }
         public ProfilerCategory Category { get; }
         public MarkerFlags Flags { get; }
-        public ProfilerMarkerDataUnit UnitType => ProfilerMarkerDataUnit.Bytes;
+        public ProfilerMarkerDataUnit UnitType { get; }
     }
 
     public readonly struct ProfilerRecorderHandle

@@ -160,8 +160,9 @@ namespace UnityMcpNative.Tools
             List<JProperty> placed;
             using (var source = new PropertyTarget(feature, null))
             {
-                bool IsSetting(string? first) => first != null && source.Root.Child(first, mayAppend: false) is null && source.Root.Child(SettingsField, mayAppend: false)?.Child(first, mayAppend: false) != null;
-                placed = values.Properties().Select(value => IsSetting(new PropertyPath(value.Name).Steps.FirstOrDefault()) ? new JProperty($"{SettingsField}.{value.Name}", value.Value) : value).ToList();
+                bool IsSetting(IReadOnlyList<string> steps) => steps.Count > 0
+                    && source.Root.Child(steps[0], mayAppend: false) is null && source.Root.Child(SettingsField, mayAppend: false)?.Child(steps[0], mayAppend: false) != null;
+                placed = values.Properties().Select(value => IsSetting(new PropertyPath(value.Name).Steps) ? new JProperty($"{SettingsField}.{value.Name}", value.Value) : value).ToList();
             }
 
             return features.Stores(feature) ? Properties.Write(feature, placed, transaction) : StoredProperties.Write(feature, placed, transaction);
