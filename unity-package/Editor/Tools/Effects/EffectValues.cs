@@ -69,7 +69,7 @@ namespace UnityMcpNative.Tools
             return new JArray(new[] { first, last }.Select((height, time) => new JObject { ["time"] = time, ["value"] = height, ["inTangent"] = slope, ["outTangent"] = slope }));
         }
 
-        private static JToken Gradient(JToken value, string argument)
+        private static JObject Gradient(JToken value, string argument)
         {
             JObject parts = WithKeys(value, argument, GradientKeys);
             if (parts.ContainsKey("colorKeys") || parts.ContainsKey("alphaKeys"))

@@ -50,7 +50,7 @@ namespace UnityMcpNative.Tools
                 .Prepend("positionCount"));
 
         /// <summary>One width or colour replaces the whole curve or gradient, because setting both ends would leave the keys between them.</summary>
-        private static IEnumerable<JProperty> Expand(JProperty setting, bool fadesOut)
+        private static JProperty[] Expand(JProperty setting, bool fadesOut)
         {
             if (setting.Name is "width" or "start_width" or "end_width" or "width_multiplier" && Values.To<float>(setting.Value, setting.Name) < 0)
                 throw Values.Invalid(setting.Name, setting.Value, "0 or more");
