@@ -17,7 +17,7 @@ use regex::Regex;
 use serde_json::{Value, json};
 
 use self::flags::Flags;
-use self::table::{GROUPS, Group, Subcommand};
+use self::table::{GROUPS, Group, NO_TOOL, Subcommand};
 use super::call::{flags_in, properties_of};
 use super::output::print_line;
 use super::session::Session;
@@ -133,6 +133,10 @@ pub async fn run(globals: &Globals, invocation: Invocation) -> anyhow::Result<bo
         );
     }
 
+    if subcommand.tool == NO_TOOL {
+        refuse_name(group, &subcommand.name, None);
+    }
+
     let session = Session::open(globals)?;
     let properties = schema_of(&session, subcommand.tool).await;
     let known = (properties.as_ref()).and_then(|all| for_action(all, &subcommand));
@@ -143,18 +147,12 @@ pub async fn run(globals: &Globals, invocation: Invocation) -> anyhow::Result<bo
         &subcommand,
         known.unwrap_or_else(|| guessed(&subcommand, words)),
     );
-    let mut command = flags.command(name.clone());
-    let parsed = command.try_get_matches_from_mut(flags.respell(words));
-    let mut refuse_name = || {
-        let names = Vec::from_iter(subcommands(group, properties.as_ref()));
-        let nearest = suggestion(&subcommand.name, names.iter().map(String::as_str));
-        let (name, names) = (&subcommand.name, names.join(", "));
-        let message = format!("there is no subcommand '{name}'.{nearest} They are: {names}");
-        command.error(ErrorKind::InvalidSubcommand, message)
-    };
+    let parsed = flags
+        .command(name.clone())
+        .try_get_matches_from(flags.respell(words));
     let given = match parsed {
         Ok(given) => given,
-        Err(_) if is_misspelt => refuse_name().exit(),
+        Err(_) if is_misspelt => refuse_name(group, &subcommand.name, properties.as_ref()),
         Err(usage) => usage.exit(),
     };
 
@@ -168,10 +166,20 @@ pub async fn run(globals: &Globals, invocation: Invocation) -> anyhow::Result<bo
     // An action that the catalogue lacks is sent too, because the server knows whether a missing package has it.
     let reply = session.call(subcommand.tool, arguments).await?;
     if is_misspelt && reply["code"] == Code::InvalidArgument.as_str() {
-        refuse_name().exit();
+        refuse_name(group, &subcommand.name, properties.as_ref());
     }
     let format = given.get_one("format").copied().unwrap_or(globals.format());
     Ok(editor::print_as_command(format, reply))
+}
+
+fn refuse_name(group: &Group, name: &str, properties: Option<&Object>) -> ! {
+    let names = Vec::from_iter(subcommands(group, properties));
+    let nearest = suggestion(name, names.iter().map(String::as_str));
+    let message = format!(
+        "there is no subcommand '{name}'.{nearest} They are: {}\n",
+        names.join(", ")
+    );
+    clap::Error::raw(ErrorKind::InvalidSubcommand, message).exit()
 }
 
 async fn schema_of(session: &Session, tool: &str) -> Option<Object> {

@@ -166,7 +166,18 @@ impl Flags {
                     .map(|words| values::read(item, self.node(item), &words))
                     .transpose()?,
             };
-            for (path, value) in item.paths.iter().zip(value.iter().cycle()) {
+            let Some(value) = value else { continue };
+            let paths = match item.shape {
+                Shape::NumbersOrOther if value.is_number() || value[0].is_number() => {
+                    &item.paths[..1]
+                }
+                Shape::PathOrName if value.as_str().is_some_and(|it| it.contains(['/', '\\'])) => {
+                    &item.paths[..1]
+                }
+                Shape::NumbersOrOther | Shape::PathOrName => &item.paths[1..],
+                _ => &item.paths[..],
+            };
+            for path in paths {
                 values::set(&mut arguments, path, value.clone());
             }
         }

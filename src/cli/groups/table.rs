@@ -6,6 +6,9 @@ use regex::Regex;
 
 pub static GROUPS: LazyLock<Vec<Group>> = LazyLock::new(|| parse(include_str!("table.txt")));
 
+/// This stands for the tool of a group that has only the table's subcommands.
+pub const NO_TOOL: &str = "-";
+
 pub struct Group {
     pub name: &'static str,
     pub tool: &'static str,
@@ -41,6 +44,8 @@ pub enum Shape {
     KeyAndValue,
     Assignment,
     MemberAssignment,
+    NumbersOrOther,
+    PathOrName,
     /// The item is no flag. It gives its argument a value if nothing else has.
     DefaultValue,
 }
@@ -161,6 +166,8 @@ impl Item {
             "{2}" => Shape::KeyAndValue,
             "{=}" => Shape::Assignment,
             "{.}" => Shape::MemberAssignment,
+            "{#}" => Shape::NumbersOrOther,
+            "{/}" => Shape::PathOrName,
             _ => Shape::ByType,
         };
         let paths = match (part("paths"), shape) {
@@ -183,7 +190,7 @@ impl Item {
         self.name.starts_with(|it: char| it.is_ascii_uppercase())
     }
 
-    /// The names of the tool's arguments that it feeds.
+    /// The names of the arguments that it feeds.
     pub fn arguments(&self) -> impl Iterator<Item = &str> {
         self.paths.iter().filter_map(|path| path.split('.').next())
     }

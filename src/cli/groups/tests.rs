@@ -24,11 +24,14 @@ fn every_row_names_actions_and_arguments_that_exist() {
         line.and_then(|it| fact(it, "enum=")).unwrap_or_default()
     };
     let takes = |subcommand: &Subcommand, argument: &str| {
-        let line = arguments.get(format!("{}.{argument}", subcommand.tool).as_str());
-        line.is_some_and(|line| match (fact(line, "actions="), &subcommand.action) {
-            (Some(actions), Some(action)) => actions.contains(&action.as_str()),
-            _ => true,
-        })
+        // A tool that takes its arguments inside `properties` too need not declare that.
+        argument == "properties"
+            || arguments
+                .get(format!("{}.{argument}", subcommand.tool).as_str())
+                .is_some_and(|line| match (fact(line, "actions="), &subcommand.action) {
+                    (Some(actions), Some(action)) => actions.contains(&action.as_str()),
+                    _ => true,
+                })
     };
 
     let mut faults = BTreeSet::new();

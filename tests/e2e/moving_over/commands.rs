@@ -73,6 +73,9 @@ fn groups_of_commands_call_the_tools() {
             .read("Assets/Lamp.prefab")
             .contains("m_Intensity: 7")
     );
+    data("scene save --path Assets/Hall.unity");
+    data("scene load Assets/Hall.unity");
+    data("scene load Hall");
     data("editor add-tag Loot");
     assert_eq!(data("asset search *.mat -p Assets")["totalAssets"], 1);
     assert_eq!(data("editor console -t error -f nothing"), json!([]));
@@ -98,6 +101,7 @@ fn groups_of_commands_call_the_tools() {
         ),
         ("asset move --help", 0, "--allow-data-loss"),
         ("scene", 0, "open-additive, save, scene-view-frame"),
+        ("lighting delete", 2, "They are: create"),
         ("editor deploy", 1, "packages add"),
         (
             "probuilder create-shape Cube --position 0 1 0",
@@ -139,6 +143,10 @@ fn the_table_s_notation_gives_the_right_arguments_with_no_schema() {
                 "action": "controller_add_transition", "controller_path": "A.controller",
                 "from_state": "Idle", "to_state": "Run", "has_exit_time": false,
             }]),
+        ),
+        (
+            "probuilder bevel-edges Wall --edges [0,2]",
+            json!(["manage_probuilder", {"action": "bevel_edges", "target": "Wall", "edge_indices": [0, 2]}]),
         ),
         (
             "ui create-button Go -p Canvas -t 1,2",

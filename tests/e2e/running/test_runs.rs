@@ -110,16 +110,17 @@ fn one_call_goes_from_an_edit_to_a_verdict_and_only_a_whole_run_passes() {
 
     let cli = |arguments: &[&str]| {
         let mut command = project.cli();
-        command
-            .current_dir(project.root())
-            .args(["editor", "tests"]);
+        command.current_dir(project.root()).arg("editor");
         let output = command.args(arguments).output().unwrap();
         let text = [output.stdout, output.stderr].concat();
         (output.status.success(), String::from_utf8(text).unwrap())
     };
-    let (is_success, text) = cli(&["--category", "Quick"]);
+    let (_, started) = cli(&["tests", "--category", "Quick", "--async", "-f", "json"]);
+    let started: Value = serde_json::from_str(&started).unwrap();
+    let job = started["result"]["data"]["job_id"].as_str().unwrap();
+    let (is_success, text) = cli(&["poll-test", job, "--wait", "180"]);
     assert!(is_success && text.contains("1 passed, 0 failed"), "{text}");
-    let (is_success, text) = cli(&["--test", "Game.Sums"]);
+    let (is_success, text) = cli(&["tests", "--test", "Game.Sums"]);
     assert!(!is_success && text.contains("Sums.cs:14"), "{text}");
 
     let source = project.read(SUMS);
