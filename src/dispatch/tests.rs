@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::{Call, Caller, Dispatcher, Family, Registry, RustTool};
+use super::{Call, Caller, Dispatcher, Family, OptionalPackages, Registry, RustTool};
 use crate::editor::Editor;
 use crate::project::{Workspace, scratch_project};
 use crate::reply::Reply;
@@ -22,7 +22,11 @@ async fn a_panic_costs_one_call() {
     family.add(RustTool::on_disk("sound", "", |_, _: Nothing| {
         Ok(Reply::success("", json!(1)))
     }));
-    let registry = Box::leak(Box::new(Registry::new(vec![family], "")));
+    let registry = Box::leak(Box::new(Registry::new(
+        vec![family],
+        "",
+        OptionalPackages(""),
+    )));
     let dispatcher = Arc::new(Dispatcher::new(registry, project, editor));
     let call = async |tool: &str, arguments: Value| {
         let call = Call::new(tool.to_owned(), serde_json::from_value(arguments).unwrap());
