@@ -17,7 +17,7 @@ namespace UnityMcpNative.Ugui
         public static Vector2? Apply(BuiltElement element, Transaction transaction)
         {
             ElementDescription wanted = element.Description;
-            Graphic RequireGraphic() => element.First<Graphic>() ?? throw element.Lacks("image or text of its own", "Name the child that has one, such as Background, among its children");
+            Graphic RequireGraphic() => element.First<Graphic>() ?? throw BuiltElement.Lacks("image or text of its own", "Name the child that has one, such as Background, among its children");
             if (wanted.Color is { } color)
             {
                 transaction.Record(RequireGraphic());
@@ -31,7 +31,7 @@ namespace UnityMcpNative.Ugui
 
             Label? placeholder = Label.Of(UguiField.On(element.Owner)?.Placeholder);
             if (wanted.Placeholder != null && placeholder == null)
-                throw element.Lacks("placeholder", "Only an input_field has one");
+                throw BuiltElement.Lacks("placeholder", "Only an input_field has one");
             if (placeholder != null && (wanted.Placeholder != null || wanted.FontSize != null))
             {
                 transaction.Record(placeholder.Graphic);
@@ -47,12 +47,12 @@ namespace UnityMcpNative.Ugui
         private static Vector2? SetText(BuiltElement element, bool isNewText, Transaction transaction)
         {
             ElementDescription wanted = element.Description;
-            Label label = Label.In(element.Owner) ?? throw element.Lacks("text", "Give it a child of the type text");
+            Label label = Label.In(element.Owner) ?? throw BuiltElement.Lacks("text", "Give it a child of the type text");
             transaction.Record(label.Graphic);
             if (wanted.Text != null && UguiField.On(element.Owner) != null)
                 Properties.Write(element.Main, new JObject { ["text"] = wanted.Text }, transaction);
             else if (wanted.Text != null)
-                label.Text = ControlFactory.Is(element.Owner, ElementType.dropdown) ? throw element.Lacks("text of its own", "A dropdown shows one of its options") : wanted.Text;
+                label.Text = ControlFactory.Is(element.Owner, ElementType.dropdown) ? throw BuiltElement.Lacks("text of its own", "A dropdown shows one of its options") : wanted.Text;
 
             if (wanted.FontSize is { } size)
                 label.FontSize = size;
@@ -102,7 +102,7 @@ namespace UnityMcpNative.Ugui
                     break;
 #endif
                 default:
-                    throw element.Lacks("options", "Only a dropdown has them");
+                    throw BuiltElement.Lacks("options", "Only a dropdown has them");
             }
         }
     }

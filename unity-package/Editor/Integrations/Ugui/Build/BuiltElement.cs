@@ -36,6 +36,6 @@ namespace UnityMcpNative.Ugui
 
         public RectTransform RequireShape() => Owner.transform as RectTransform ?? throw Lacks("RectTransform", "Place it with manage_gameobject");
 
-        public ToolException Lacks(string what, string remedy) => new ToolException("wrong_type", $"It has no {what}. {remedy}.");
+        public static ToolException Lacks(string what, string remedy) => new ToolException("wrong_type", $"It has no {what}. {remedy}.");
     }
 }

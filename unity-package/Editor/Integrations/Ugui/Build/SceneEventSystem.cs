@@ -43,7 +43,7 @@ namespace UnityMcpNative.Ugui
             ComponentEdits.Add(made, typeof(EventSystem), transaction);
 
             // Before Unity 6, the menu adds StandaloneInputModule even where the old input is off, and that then throws in every frame.
-            Type? module = InputHandling.IsOnlyOld ? null : TypeCache.GetTypesDerivedFrom(typeof(BaseInputModule)).FirstOrDefault(type => type.FullName == NewModule);
+            Type? module = InputHandling.IsOnlyOld ? null : TypeCache.GetTypesDerivedFrom<BaseInputModule>().FirstOrDefault(type => type.FullName == NewModule);
             module ??= InputHandling.IsOnlyNew ? null : typeof(StandaloneInputModule);
             if (module != null)
                 ComponentEdits.Add(made, module, transaction);
