@@ -1,5 +1,6 @@
 //! The command `unity-mcp selftest`, which runs a scenario for each action of each tool in a scratch project.
 
+mod budget;
 mod client;
 mod needs;
 mod pattern;

@@ -9,6 +9,7 @@ use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep, timeout_at};
 
+use super::budget::Cost;
 use super::client::{Client, check_outcome, png_size};
 use super::pattern::{Mismatch, check, part_at, regex};
 use super::scratch::inside;
@@ -24,6 +25,7 @@ pub struct Performer<'a> {
     pub project_folder: &'a Path,
     pub default_limit: Duration,
     pub values: Values,
+    pub cost: Cost,
     /// Whether a call was still unanswered at its time limit, so that the Editor may hang.
     pub has_timed_out: bool,
 }
@@ -55,6 +57,7 @@ impl Performer<'_> {
                     Some(false) => self.client.start(&it.call, it.with.clone()).await,
                     _ => self.client.call(&it.call, it.with.clone()).await,
                 };
+                self.cost.add(&it.with, &reply);
                 check_outcome(&reply, it.error.as_deref())?;
                 self.judge_value(&reply, "reply", &it.expect, save)
             }

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
+use super::budget::Cost;
 use super::client::Client;
 use super::pattern::{Mismatch, shortened};
 use super::perform::{Performer, delete, no_answer_within};
@@ -170,6 +171,7 @@ impl Runner {
             project_folder: self.project.root(),
             default_limit: self.settings.step_limit,
             values,
+            cost: Cost::default(),
             has_timed_out: false,
         };
         let steps = scenario.steps.iter().chain(&scenario.finally);
@@ -183,6 +185,11 @@ impl Runner {
             if let Err(mismatch) = performer.perform(written).await {
                 failure.get_or_insert_with(|| failure_at(last, mismatch));
             }
+        }
+        if let Some(budget) = scenario.budget.filter(|_| failure.is_none()) {
+            eprintln!("'{}' took {}.", scenario.name(), performer.cost);
+            let overrun = performer.cost.require_within(budget).err();
+            failure = overrun.map(|mismatch| failure_at(last, mismatch));
         }
         self.is_responsive = !performer.has_timed_out;
         self.has_changed_files = failure.is_some() || scenario.changes_files();

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use walkdir::WalkDir;
 
+use super::budget::Cost;
 use super::needs::Needs;
 use super::scratch::inside;
 use super::step::Step;
@@ -23,6 +24,7 @@ pub struct Scenario {
     pub actions: Vec<String>,
     title: String,
     pub needs: Vec<Needs>,
+    pub budget: Option<Cost>,
     pub fixtures: Vec<Fixture>,
     /// The steps stay as they were written until their `${name}`s have values.
     pub steps: Vec<Value>,
@@ -55,6 +57,7 @@ struct Entry {
     title: String,
     #[serde(default)]
     needs: Needs,
+    budget: Option<Cost>,
     steps: Vec<Value>,
     #[serde(default)]
     finally: Vec<Value>,
@@ -161,6 +164,7 @@ fn read(path: &Path) -> anyhow::Result<Vec<Scenario>> {
             actions: entry.action.into_iter().chain(entry.actions).collect(),
             title: entry.title,
             needs: vec![file.needs.clone(), entry.needs],
+            budget: entry.budget,
             fixtures: fixtures.clone(),
             steps: entry.steps,
             finally: entry.finally,
