@@ -56,13 +56,7 @@ enum Task {
         arguments: Vec<String>,
     },
     /// Measure a release build beside its yardsticks.
-    Bench {
-        /// [default: all]
-        suites: Vec<bench::Suite>,
-        /// Take the library and the program from this folder, and build nothing.
-        #[arg(long, value_name = "FOLDER")]
-        binaries: Option<PathBuf>,
-    },
+    Bench(bench::Options),
     /// Fuzz our parsers with libFuzzer, one after the other. Needs a C++ compiler, on Linux or macOS.
     Fuzz {
         #[arg(value_parser = fuzz::TARGETS, default_values = fuzz::TARGETS)]
@@ -108,7 +102,7 @@ fn main() -> anyhow::Result<()> {
             binaries,
             arguments,
         } => selftest::run(binaries.as_deref(), &arguments),
-        Task::Bench { suites, binaries } => bench::run(&suites, binaries.as_deref()),
+        Task::Bench(options) => bench::run(&options),
         Task::Fuzz { targets, seconds } => fuzz::run(&targets, seconds),
         Task::Install { project } => install::run(&project),
         Task::Dist { upm } => dist::run(upm.as_deref()),

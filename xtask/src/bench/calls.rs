@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::client::{Client, Endpoint, editor_call, tool_call};
 use super::editor::{SCRIPT, Setup};
+use super::headlines::{Headline, Headlines};
 use super::peer::{FreeEditor, Peer};
 use super::{Subjects, echo, median, milliseconds, print_heading};
 
@@ -22,7 +23,7 @@ const WARM_UP_CALLS: usize = 20;
 const PAUSE: Duration = Duration::from_millis(50);
 const MANY_SCRIPTS: usize = 5000;
 
-pub fn run(subjects: &Subjects) -> Result<()> {
+pub fn run(subjects: &Subjects, headlines: &mut Headlines) -> Result<()> {
     let peer = Peer::start(&subjects.peer)?;
     let its_editor = FreeEditor::attach(&peer)?;
     let (_echo, echo) = echo::start()?;
@@ -35,30 +36,36 @@ pub fn run(subjects: &Subjects) -> Result<()> {
     print_heading(
         "One client, median | Ours | Ours, 99th percentile | Peer | Echo | Peer ÷ ours | Ours ÷ echo",
     );
-    time_calls("Editor call", &servers, &call, Duration::ZERO)?;
-    time_calls("`get_sha`, 10 kB", &servers, &get_sha, Duration::ZERO)?;
-    let mut followed = call.clone();
-    followed["_meta"] = json!({"progressToken": 1});
-    time_calls(
-        "Editor call with a progress token",
-        &servers,
-        &followed,
-        Duration::ZERO,
-    )?;
-    time_calls("Editor call after a pause", &servers, &call, PAUSE)?;
-    for (no_watcher, note) in [(false, ""), (true, ", no watcher")] {
+    let to_peer = time_calls("Editor call", &servers, &call, Duration::ZERO)?;
+    headlines.report(Headline::Call, to_peer);
+    let time_among_many_scripts = |no_watcher, note| {
         let editor = subjects.installation.open(Setup {
             scripts: MANY_SCRIPTS,
             no_watcher,
             ..Setup::for_calls()
         })?;
-        let name = format!("The same, {MANY_SCRIPTS} scripts{note}");
-        time_calls(&name, &beside(editor.endpoint()?), &call, PAUSE)?;
+        let name = format!("After a pause, {MANY_SCRIPTS} scripts{note}");
+        time_calls(&name, &beside(editor.endpoint()?), &call, PAUSE)
+    };
+    if !headlines.is_quick {
+        time_calls("`get_sha`, 10 kB", &servers, &get_sha, Duration::ZERO)?;
+        let mut followed = call.clone();
+        followed["_meta"] = json!({"progressToken": 1});
+        let name = "Editor call with a progress token";
+        time_calls(name, &servers, &followed, Duration::ZERO)?;
+        time_calls("Editor call after a pause", &servers, &call, PAUSE)?;
+        time_among_many_scripts(false, "")?;
     }
+    let to_peer = time_among_many_scripts(true, ", no watcher")?;
+    headlines.report(Headline::Scan, to_peer);
 
-    print_heading("16 clients, calls a second | Ours | Peer | Echo | Ours ÷ peer | Echo ÷ ours");
-    count_calls("Editor call", &servers, &call)?;
-    count_calls("`get_sha`, 10 kB", &servers, &get_sha)?;
+    if !headlines.is_quick {
+        print_heading(
+            "16 clients, calls a second | Ours | Peer | Echo | Ours ÷ peer | Echo ÷ ours",
+        );
+        count_calls("Editor call", &servers, &call)?;
+        count_calls("`get_sha`, 10 kB", &servers, &get_sha)?;
+    }
     its_editor.quit().map(drop)
 }
 
@@ -76,7 +83,8 @@ fn in_turns<Sample>(
     Ok(samples)
 }
 
-fn time_calls(name: &str, servers: &[Endpoint; 3], call: &Value, pause: Duration) -> Result<()> {
+/// Gives our time divided by the peer's.
+fn time_calls(name: &str, servers: &[Endpoint; 3], call: &Value, pause: Duration) -> Result<f64> {
     let mut samples = in_turns(servers, |server| {
         let mut client = Client::connect(server)?;
         (0..WARM_UP_CALLS).try_for_each(|_| client.call(call).map(drop))?;
@@ -96,7 +104,7 @@ fn time_calls(name: &str, servers: &[Endpoint; 3], call: &Value, pause: Duration
         peer.div_duration_f64(ours),
         ours.div_duration_f64(echo)
     );
-    Ok(())
+    Ok(ours.div_duration_f64(peer))
 }
 
 fn count_calls(name: &str, servers: &[Endpoint; 3], call: &Value) -> Result<()> {

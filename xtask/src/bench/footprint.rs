@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 
 use super::client::Client;
 use super::editor::{Editor, Package, Setup};
+use super::headlines::{Headline, Headlines};
 use super::peer::{FreeEditor, Peer};
 use super::server::Server;
 use super::{Subjects, median, milliseconds, print_heading};
@@ -18,12 +19,12 @@ const IDLE: Duration = Duration::from_secs(5);
 /// The start of their names, in lower case. Linux keeps 15 characters.
 const OUR_THREADS: [&str; 2] = ["unity-mcp", "unity mcp"];
 
-pub fn run(subjects: &Subjects) -> Result<()> {
+pub fn run(subjects: &Subjects, headlines: &mut Headlines) -> Result<()> {
     let project = tempfile::tempdir()?;
     fs::create_dir(project.path().join("Assets"))?;
     let serve = || Server::start(&mut Command::new(&subjects.cli), project.path());
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
-    for _ in 0..STARTS {
+    for _ in 0..if headlines.is_quick { 1 } else { STARTS } {
         ours.push(serve()?.time_to_first_answer);
         theirs.push(Peer::start(&subjects.peer)?.time_to_first_answer);
     }
@@ -51,6 +52,7 @@ pub fn run(subjects: &Subjects) -> Result<()> {
 
     let theirs = peer.process.resident_megabytes()?;
     let added = editor.process.resident_megabytes()? - dormant.process.resident_megabytes()?;
+    headlines.report(Headline::Memory, added / theirs);
     for (name, ours) in [
         ("Idle memory added to the Editor", added),
         ("Idle memory of `serve`", server.resident_megabytes()?),
@@ -59,6 +61,9 @@ pub fn run(subjects: &Subjects) -> Result<()> {
         println!("| {name} | {ours:.1} MB | {theirs:.1} MB | {ratio:.1} |");
     }
     its_editor.quit()?;
+    if headlines.is_quick {
+        return Ok(());
+    }
     watch_idle(&mut editor)
 }
 

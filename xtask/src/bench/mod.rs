@@ -2,12 +2,14 @@
 
 mod big_project;
 mod calls;
+mod chart;
 mod client;
 mod cost;
 mod echo;
 mod editor;
 mod footprint;
 mod growth;
+mod headlines;
 mod http;
 mod peer;
 mod process;
@@ -16,13 +18,15 @@ mod references;
 mod reloads;
 mod server;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use clap::ValueEnum;
+use clap::{Args, ValueEnum};
 
 use self::editor::Installation;
+use self::headlines::Headlines;
+use crate::files::workspace_root;
 use crate::package::{self, Binaries};
 use crate::process::cargo;
 use crate::programs;
@@ -50,6 +54,30 @@ pub enum Suite {
     Echo,
 }
 
+impl Suite {
+    fn has_headline(self) -> bool {
+        !matches!(
+            self,
+            Self::Losses | Self::Growth | Self::Checks | Self::Refactoring | Self::Echo
+        )
+    }
+}
+
+#[derive(Args)]
+pub struct Options {
+    /// [default: all]
+    suites: Vec<Suite>,
+    /// Take the library and the program from this folder, and build nothing.
+    #[arg(long, value_name = "FOLDER")]
+    binaries: Option<PathBuf>,
+    /// Measure only the headline ratios.
+    #[arg(long)]
+    quick: bool,
+    /// Redraw the bars of the README's chart that this run measures.
+    #[arg(long)]
+    chart: bool,
+}
+
 /// What is measured side by side.
 struct Subjects {
     cli: PathBuf,
@@ -67,8 +95,8 @@ impl Subjects {
     }
 }
 
-/// With no `suites`, all of them.
-pub fn run(suites: &[Suite], binaries: Option<&Path>) -> Result<()> {
+pub fn run(options: &Options) -> Result<()> {
+    let (suites, binaries) = (options.suites.as_slice(), options.binaries.as_deref());
     if suites == [Suite::Echo] {
         return echo::serve();
     }
@@ -80,23 +108,35 @@ pub fn run(suites: &[Suite], binaries: Option<&Path>) -> Result<()> {
     let binaries =
         binaries.map_or_else(|| package::build(true), |it| Ok(Binaries::in_folder(it)))?;
     let subjects = || Subjects::prepare(&binaries);
-    let is_wanted = |suite: &&Suite| suites.is_empty() || suites.contains(suite);
+    let headlines = &mut Headlines {
+        is_quick: options.quick,
+        ratios: Default::default(),
+    };
+    let is_wanted = |suite: &&Suite| match suites {
+        [] => !options.quick || suite.has_headline(),
+        named => named.contains(suite),
+    };
     for suite in Suite::value_variants().iter().filter(is_wanted) {
         match suite {
-            Suite::Calls => calls::run(&subjects()?)?,
-            Suite::Footprint => footprint::run(&subjects()?)?,
+            Suite::Calls => calls::run(&subjects()?, headlines)?,
+            Suite::Footprint => footprint::run(&subjects()?, headlines)?,
             Suite::Losses => reloads::count_losses(&subjects()?)?,
-            Suite::Reload => reloads::time(&subjects()?)?,
+            Suite::Reload => reloads::time(&subjects()?, headlines)?,
             Suite::References => {
                 println!();
-                references::run(&binaries.cli)?;
+                references::run(&binaries.cli, headlines)?;
             }
             Suite::Growth => growth::run(&binaries.cli)?,
             Suite::Checks => refactoring::checks::run(&binaries.cli)?,
             Suite::Refactoring => refactoring::run(&binaries.cli)?,
             Suite::Echo => {}
         }
+        // After each suite, so that a later one that fails loses nothing.
+        if options.chart {
+            chart::update(&workspace_root().join(chart::PATH), &headlines.ratios)?;
+        }
     }
+    headlines.print();
     Ok(())
 }
 

@@ -7,21 +7,23 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use serde_json::json;
 
+use super::headlines::{Headline, Headlines};
 use super::server::Server;
-use super::{big_project, median, ripgrep};
+use super::{big_project, median, milliseconds, ripgrep};
 use crate::files::target_folder;
 use crate::process::capture;
 
+const HEADLINE_FILES: usize = 10_000;
 const ROUNDS: usize = 5;
 const LATER_QUERIES: usize = 8;
 
-pub fn run(cli: &Path) -> Result<()> {
+pub fn run(cli: &Path, headlines: &mut Headlines) -> Result<()> {
     let rg = ripgrep()?;
     println!(
         "| Files | MB | Watcher | `rg -l` | First query | Later, median | Later, slowest | Index |"
     );
     println!("|---|---|---|---|---|---|---|---|");
-    for files in [10_000, 100_000] {
+    for files in [HEADLINE_FILES, 100_000] {
         let project = tempfile::tempdir_in(target_folder())?;
         let megabytes = big_project::generate(project.path(), files)? / 1_000_000;
         for watches in [true, false] {
@@ -36,11 +38,19 @@ pub fn run(cli: &Path) -> Result<()> {
                     round,
                 )?;
             }
+            let is_headline = watches && files == HEADLINE_FILES;
+            if is_headline {
+                let [later, rg] = [&samples.later, &samples.rg].map(|it| median(it.clone()));
+                headlines.report(Headline::References, later.div_duration_f64(rg));
+            }
             let watcher = if watches { "on" } else { "off" };
             println!(
                 "| {files} | {megabytes} | {watcher} | {} |",
                 samples.summary()
             );
+            if is_headline && headlines.is_quick {
+                return Ok(());
+            }
         }
     }
     Ok(())
@@ -110,13 +120,8 @@ impl Samples {
 
     fn summary(self) -> String {
         let rg = median(self.rg);
-        let beside_rg = |time: Duration| {
-            format!(
-                "{} ms ({:.2}×)",
-                time.as_millis(),
-                time.div_duration_f64(rg)
-            )
-        };
+        let beside_rg =
+            |time: Duration| format!("{} ({:.2}×)", milliseconds(time), time.div_duration_f64(rg));
         let slowest = self.later.iter().copied().max().unwrap_or_default();
         let times = [median(self.first), median(self.later), slowest].map(beside_rg);
         format!(

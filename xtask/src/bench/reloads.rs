@@ -10,6 +10,7 @@ use anyhow::{Result, anyhow, ensure};
 
 use super::client::{Client, Endpoint, editor_call, has_succeeded};
 use super::editor::{Package, Setup};
+use super::headlines::{Headline, Headlines};
 use super::peer::{FreeEditor, Peer};
 use super::{Subjects, median, milliseconds, print_heading};
 
@@ -80,7 +81,7 @@ fn print_losses<'a>(name: &str, calls: &[(String, bool)], runs: impl Iterator<It
     println!("| {name} | {} | {lost} | {repeated} |", calls.len());
 }
 
-pub fn time(subjects: &Subjects) -> Result<()> {
+pub fn time(subjects: &Subjects, headlines: &mut Headlines) -> Result<()> {
     let mut cases = Vec::new();
     for (name, package, custom_tools) in [
         ("No package", Package::Absent, 0),
@@ -88,23 +89,31 @@ pub fn time(subjects: &Subjects) -> Result<()> {
         ("Serving, 0 custom tools", Package::Serving, 0),
         ("Serving, 200 custom tools", Package::Serving, 200),
     ] {
+        let is_headline = package == Package::Serving && custom_tools == 0;
+        if headlines.is_quick && !is_headline && package != Package::Absent {
+            continue;
+        }
         let editor = subjects.installation.open(Setup {
             package,
             custom_tools,
             ..Setup::default()
         })?;
-        cases.push((name, editor, Vec::new()));
+        cases.push((name, editor, Vec::new(), is_headline));
     }
     for _ in 0..TIMED_RELOADS {
-        for (_, editor, times) in &mut cases {
+        for (_, editor, times, _) in &mut cases {
             times.push(editor.reload()?);
         }
     }
     let bare = median(cases[0].2.clone());
     print_heading("A reload, median | Time | Added");
-    for (name, _, times) in cases {
+    for (name, _, times, is_headline) in cases {
         let time = median(times);
-        let times = [time, time.saturating_sub(bare)].map(milliseconds);
+        let added = time.saturating_sub(bare);
+        if is_headline {
+            headlines.report(Headline::Reload, added.div_duration_f64(bare));
+        }
+        let times = [time, added].map(milliseconds);
         println!("| {name} | {} |", times.join(" | "));
     }
     Ok(())
