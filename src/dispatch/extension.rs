@@ -19,6 +19,7 @@ pub struct Extension {
     pub(super) runs_code: bool,
     pub(super) guard: Option<Guard>,
     pub(super) interceptor: Option<Interceptor>,
+    pub(super) guards_itself: Option<fn(&Object) -> bool>,
     pub(super) handover: Option<(&'static str, Condition)>,
     pub(super) not_read_only: Option<Exception>,
     pub(super) not_atomic: Option<Exception>,
@@ -63,6 +64,15 @@ impl Extension {
     pub fn intercepted_by(self, interceptor: Interceptor) -> Self {
         Self {
             interceptor: Some(interceptor),
+            ..self
+        }
+    }
+
+    /// For the calls whose handler refuses a loss of data without the server, so that a script may
+    /// run them in place.
+    pub fn guards_itself_when(self, when: fn(&Object) -> bool) -> Self {
+        Self {
+            guards_itself: Some(when),
             ..self
         }
     }

@@ -37,7 +37,10 @@ pub fn admit(
     }
 
     let extensions = registry.extensions_of(&name);
-    let is_watched = (extensions.iter()).any(|it| it.guard.is_some() || it.interceptor.is_some());
+    let is_watched = extensions.iter().any(|it| {
+        (it.guard.is_some() || it.interceptor.is_some())
+            && !it.guards_itself.is_some_and(|when| when(&arguments))
+    });
     let action = arguments.get("action").and_then(|it| it.as_str());
     let may_lose_data = command.schema["properties"]
         .get(ALLOWS_LOSS)

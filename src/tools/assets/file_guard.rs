@@ -9,7 +9,7 @@ use crate::dispatch::{Context, EditorCall, Extension, Family};
 use crate::editor::NotStarted;
 use crate::files::transaction::Move;
 use crate::project::guid::Guid;
-use crate::reply::{Code, Reply};
+use crate::reply::{Code, Object, Reply};
 use crate::tools::shared::warnings;
 
 pub fn register(family: &mut Family) {
@@ -17,7 +17,7 @@ pub fn register(family: &mut Family) {
         let extension = Extension::of(tool);
         family.add_extension(extension.intercepted_by(|context, call| send(context, call).boxed()));
     }
-    let textures = Extension::of("manage_texture");
+    let textures = Extension::of("manage_texture").guards_itself_when(|it| !deletes(it));
     family.add_extension(
         textures.intercepted_by(|context, call| send_for_texture(context, call).boxed()),
     );
@@ -72,12 +72,7 @@ async fn send(context: &Context, mut call: EditorCall) -> Result<Reply, NotStart
 /// C# refuses every call that would remove a sprite, and names the sprites. The call is repeated with
 /// `allow_data_loss` if nothing uses them.
 async fn send_for_texture(context: &Context, mut call: EditorCall) -> Result<Reply, NotStarted> {
-    if !call.command.built_in
-        || call
-            .arguments
-            .get("action")
-            .is_some_and(|it| it == "delete")
-    {
+    if !call.command.built_in || deletes(&call.arguments) {
         return send(context, call).await;
     }
     // `call` keeps its turn meanwhile, so that no later call can start to use the sprites.
@@ -94,6 +89,10 @@ async fn send_for_texture(context: &Context, mut call: EditorCall) -> Result<Rep
     call.arguments
         .insert("allow_data_loss".to_owned(), true.into());
     call.send(context).await
+}
+
+fn deletes(arguments: &Object) -> bool {
+    arguments.get("action").is_some_and(|it| it == "delete")
 }
 
 fn removed_sprites(mut reply: Reply) -> Option<(Guid, Vec<Sprite>)> {

@@ -90,6 +90,7 @@ fn groups_of_commands_call_the_tools() {
 
     for (line, code, says) in [
         ("asset delete Assets/Red.mat", 1, "Add --force"),
+        ("ui delete --path Assets/Hud.uxml", 1, "Add --force"),
         ("asset delete Assets/Blue.mat -f", 1, "Blue.mat"),
         ("asset serach x", 2, "Did you mean 'search'?"),
         ("asset serach", 2, "Did you mean 'search'?"),

@@ -60,6 +60,12 @@ fn runs_commands_in_place(project: &Project) {
         json!({"action": "delete", "path": "Assets/Note.txt"}),
     );
     assert_eq!(deleted["code"], "would_lose_data");
+    let texture = |action: &str| {
+        let params = json!({"action": action, "path": "Assets/Dot.png"});
+        run("manage_texture", params)
+    };
+    assert_eq!(texture("create")["data"]["width"], 64);
+    assert_eq!(texture("delete")["code"], "would_lose_data");
     assert_eq!(
         run("manage_editor", json!({"action": "play"}))["code"],
         "unsupported"

@@ -69,6 +69,23 @@ namespace UnityMcpNative
         public static Action<UnityEngine.GameObject>? PrefabStageSubscribers(string eventName) =>
             typeof(UnityEditor.SceneManagement.PrefabStage).GetField(eventName, Static)?.GetValue(null) as Action<UnityEngine.GameObject>;
 
+        /// <summary>
+        /// Returns the UXML and USS files that a UI Builder window has open, and none for any other window. The API check does not
+        /// cover these members. They exist in the source of 2021.3, 2022.3, 6000.0 and 6000.7.
+        /// </summary>
+        public static IEnumerable<string> FilesInUiBuilder(EditorWindow window)
+        {
+            static object? Read(object? owner, string name) => owner?.GetType().GetProperty(name)?.GetValue(owner);
+            PropertyInfo? document = Array.Find(window.GetType().GetProperties(), each => each.Name == "document" && each.PropertyType.Name == "BuilderDocument");
+            foreach (object layout in Read(document?.GetValue(window), "openUXMLFiles") as IEnumerable<object> ?? Array.Empty<object>())
+            {
+                if (Read(layout, "uxmlPath") is string path)
+                    yield return path;
+                foreach (string sheet in Read(layout, "ussPaths") as IEnumerable<string> ?? Array.Empty<string>())
+                    yield return sheet;
+            }
+        }
+
         private static MethodInfo? Method(string type, string name) =>
             Array.Find(TypeNamed(type)?.GetMethods(Static) ?? Array.Empty<MethodInfo>(), found => found.Name == name);
 

@@ -66,6 +66,8 @@ namespace UnityEngine.ProBuilder
 
     public sealed class SharedVertex : IEnumerable<int>
     {
+        public SharedVertex(IEnumerable<int> indexes) => throw new DeclaredOnlyException();
+
         public int Count => throw new DeclaredOnlyException();
 
         public int this[int i] => throw new DeclaredOnlyException();
@@ -83,7 +85,7 @@ namespace UnityEngine.ProBuilder
         public int triangleCount => throw new DeclaredOnlyException();
         public int vertexCount => throw new DeclaredOnlyException();
         public IList<Face> faces => throw new DeclaredOnlyException();
-        public IList<SharedVertex> sharedVertices => throw new DeclaredOnlyException();
+        public IList<SharedVertex> sharedVertices { get => throw new DeclaredOnlyException(); set => throw new DeclaredOnlyException(); }
         public IList<Vector3> positions { get => throw new DeclaredOnlyException(); set => throw new DeclaredOnlyException(); }
 
         public static ProBuilderMesh Create() => throw new DeclaredOnlyException();

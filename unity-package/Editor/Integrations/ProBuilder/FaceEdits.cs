@@ -3,6 +3,7 @@ using System.Collections.Generic;
 using System.Linq;
 using MCPForUnity.Editor.Helpers;
 using MCPForUnity.Editor.Tools;
+using UnityEngine;
 using UnityEngine.ProBuilder;
 using UnityEngine.ProBuilder.MeshOperations;
 
@@ -10,6 +11,9 @@ namespace UnityMcpNative.Modeling
 {
     internal static class FaceEdits
     {
+        /// <summary>A corner moves this many times the distance only where faces meet at about a degree.</summary>
+        private const float MaxStretch = 100;
+
         [ToolAction(typeof(ManageProBuilder), "extrude_faces", Undoable = true)]
         public static SuccessResponse Extrude(
             MeshTarget which,
@@ -23,7 +27,14 @@ namespace UnityMcpNative.Modeling
             Limits.Signed(distance, nameof(distance));
             return MeshEdit.Run(shape.Mesh, "Extrude Faces", _ =>
             {
+                Vector3[] before = shape.Mesh.positions.ToArray();
                 shape.Mesh.Extrude(faces, how, distance);
+
+                // FaceNormal divides by the cosine between a corner's normal and a face's, which can be zero.
+                float reach = MaxStretch * (Mathf.Abs(distance) + Limits.MinLength);
+                if (!before.Zip(shape.Mesh.positions, (from, to) => (to - from).magnitude).All(moved => moved <= reach))
+                    throw MeshEdit.Failure("extrude those faces together, because some lie back to back. Use the method VertexNormal or IndividualFaces.");
+                SplitPartedCorners(shape.Mesh);
                 return new { facesExtruded = faces.Length };
             });
         }
@@ -103,6 +114,20 @@ namespace UnityMcpNative.Modeling
                 Face face = MergeElements.Merge(shape.Mesh, faces);
                 return new { facesMerged = faces.Length, faceIndex = shape.Mesh.faces.IndexOf(face) };
             });
+        }
+
+        /// <summary>
+        /// ProBuilder makes new corners only along the outline of the extruded faces. If a face that stays touches a corner inside it,
+        /// as a back side does, vertices that are now apart would still count as one corner, and later edits would move them together.
+        /// </summary>
+        private static void SplitPartedCorners(ProBuilderMesh mesh)
+        {
+            IList<Vector3> positions = mesh.positions;
+            List<SharedVertex> corners = mesh.sharedVertices
+                .SelectMany(corner => corner.GroupBy(vertex => corner.First(other => (positions[other] - positions[vertex]).magnitude < Limits.MinLength)))
+                .Select(together => new SharedVertex(together)).ToList();
+            if (corners.Count != mesh.sharedVertices.Count)
+                mesh.sharedVertices = corners;
         }
     }
 }

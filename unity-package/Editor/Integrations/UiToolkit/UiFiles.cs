@@ -124,6 +124,7 @@ namespace UnityMcpNative.UiToolkit
         private static SuccessResponse Write(string path, string text, string verb)
         {
             AssetFiles.RequireWritable(path);
+            UiBuilder.RequireSaved(path);
             return Transaction.Run("Write UI file", transaction =>
             {
                 transaction.NotUndoable(AssetFiles.IsOnDisk(path) ? "the file's change" : "the new file");

@@ -80,6 +80,7 @@ namespace UnityMcpNative.Tools
                 });
                 for (int index = 0; index < files.Count; index++)
                     files[index].CopyTo(ProjectFolders.OnDisk(paths[index]));
+                paths.ForEach(path => SideFiles.RequireOwnBuffers(ProjectFolders.OnDisk(path)));
                 AssetDatabase.ImportAsset(top, ImportAssetOptions.ImportRecursive | ImportAssetOptions.ForceSynchronousImport);
                 transaction.NotUndoable("the new files");
                 RequireModel(paths[0]);

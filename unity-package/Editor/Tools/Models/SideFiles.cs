@@ -5,6 +5,7 @@ using System.IO;
 using System.Linq;
 using System.Text;
 using System.Text.RegularExpressions;
+using MCPForUnity.Editor.Helpers;
 using Newtonsoft.Json;
 
 namespace UnityMcpNative.Tools
@@ -34,9 +35,18 @@ namespace UnityMcpNative.Tools
         {
             var files = new SideFiles(model, missing);
             string extension = AssetFiles.ExtensionOf(model).ToUpperInvariant();
-            foreach (string name in extension == ".OBJ" ? files.NamesInObj(model) : extension == ".FBX" ? NamesInFbx(model) : NamesInGltf(model, isBinary: extension == ".GLB"))
+            foreach (string name in extension == ".OBJ" ? files.NamesInObj(model) : extension == ".FBX" ? NamesInFbx(model) : NamesInGltf(model))
                 files.Add(name);
             return files.found.Values.ToList();
+        }
+
+        /// <summary>An importer reads a glTF's buffers by itself, from any path, and would put that file's bytes into a mesh.</summary>
+        public static void RequireOwnBuffers(string model)
+        {
+            if (AssetFiles.ExtensionOf(model).ToUpperInvariant() is not (".GLTF" or ".GLB"))
+                return;
+            foreach ((_, string uri) in AddressesInGltf(model).Where(each => each.IsBuffer && (each.Uri.Length > MaxNameBytes || ModelFile.Inside(Uri.UnescapeDataString(each.Uri)) == null)))
+                throw new ToolException("bad_path", $"'{Path.GetFileName(model)}' takes data from '{Resolver.Shortened(uri)}', which is outside its folder, so nothing was imported. Export it as one .glb file.");
         }
 
         /// <summary>In a binary FBX the key is followed by S, the text's length and the text. In a text one it is followed by a colon and a quoted text.</summary>
@@ -61,16 +71,19 @@ namespace UnityMcpNative.Tools
             }
         }
 
-        /// <summary>A .glb has 20 bytes of headers, and then the JSON of a .gltf.</summary>
-        private static IEnumerable<string> NamesInGltf(string model, bool isBinary)
+        private static IEnumerable<string> NamesInGltf(string model) =>
+            AddressesInGltf(model).Where(each => each.Uri.Length <= MaxNameBytes).Select(each => Uri.UnescapeDataString(each.Uri));
+
+        /// <summary>A .glb starts with "glTF" in 20 bytes of headers, and then has the JSON of a .gltf.</summary>
+        private static IEnumerable<(bool IsBuffer, string Uri)> AddressesInGltf(string model)
         {
             using FileStream file = File.OpenRead(model);
-            file.Position = isBinary ? 20 : 0;
+            file.Position = file.ReadByte() == 'g' ? 20 : 0;
             using var json = new JsonTextReader(new StreamReader(file)) { DateParseHandling = DateParseHandling.None, MaxDepth = 64 };
             while (json.Read() && !(json.Depth == 0 && json.TokenType == JsonToken.EndObject))
             {
-                if (json.TokenType == JsonToken.PropertyName && json.Value is "uri" && json.Read() && json.Value is string { Length: <= MaxNameBytes } uri && !uri.StartsWith("data:", StringComparison.Ordinal))
-                    yield return Uri.UnescapeDataString(uri);
+                if (json.TokenType == JsonToken.PropertyName && json.Value is "uri" && json.Read() && json.Value is string uri && !uri.StartsWith("data:", StringComparison.Ordinal))
+                    yield return (json.Path.StartsWith("buffers[", StringComparison.Ordinal), uri);
             }
         }
 

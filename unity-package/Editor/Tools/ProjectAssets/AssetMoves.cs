@@ -20,6 +20,7 @@ namespace UnityMcpNative.Tools
             List<string> contents = RequireMovable(path);
             if (OpenScenes.All.Select(scene => scene.path).Append(Hierarchy.PrefabPath).FirstOrDefault(open => open != null && AssetFiles.IsAtOrUnder(open, path)) is { } inUse)
                 throw new ToolException("asset_open", $"'{inUse}' is open in the Editor. Close it first, or open another scene.");
+            UiBuilder.RequireClosed(path);
 
             // The server always asks for a preview first, and refuses the deletion if other assets use this path.
             if (preview)

@@ -33,6 +33,18 @@ namespace UnityMcpNative.Tools
             [Names.Bare("msaaSampleCount")] = "m_MSAA",
         };
 
+        /// <summary>
+        /// URP checks these only in its setters and its Inspector. Its fields take any number, with which it then throws in
+        /// every frame, or allocates more video memory than there is.
+        /// </summary>
+        private static readonly Dictionary<string, (float Min, float Max)> UniversalRanges = new Dictionary<string, (float, float)>
+        {
+            [Names.Bare("renderScale")] = (0.1f, 3),
+            [Names.Bare("shadowDistance")] = (0, float.PositiveInfinity),
+            [Names.Bare("shadowCascadeCount")] = (1, 4),
+            [Names.Bare("colorGradingLutSize")] = (16, 65),
+        };
+
         /// <summary>Null stands for the built-in pipeline.</summary>
         public static RenderPipelineAsset? Asset => GraphicsSettings.currentRenderPipeline is { } asset && asset != null ? asset : null;
 
@@ -111,9 +123,8 @@ namespace UnityMcpNative.Tools
 
         private static JProperty ForUniversal(JProperty value)
         {
-            // The serialized field takes any number, and a large one allocates more video memory than there is.
-            if (Names.Bare(value.Name) == Names.Bare("renderScale"))
-                Ranges.Require(value.Name, Values.To<float>(value.Value, value.Name), 0.1f, 3);
+            if (UniversalRanges.TryGetValue(Names.Bare(value.Name), out (float Min, float Max) range))
+                Ranges.Require(value.Name, Values.To<float>(value.Value, value.Name), range.Min, range.Max);
             return new JProperty(UniversalFields.GetValueOrDefault(Names.Bare(value.Name), value.Name), value.Value);
         }
 
