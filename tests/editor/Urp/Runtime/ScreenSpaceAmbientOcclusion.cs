@@ -10,7 +10,7 @@ namespace UnityEngine.Rendering.Universal
     }
 
     [Serializable]
-    internal class ScreenSpaceAmbientOcclusionSettings
+    internal sealed class ScreenSpaceAmbientOcclusionSettings
     {
         [SerializeField] internal float Intensity = 3;
     }
