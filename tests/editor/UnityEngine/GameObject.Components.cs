@@ -40,7 +40,7 @@ namespace UnityEngine
     public sealed partial class GameObject
     {
         // Unity knows these two things of its own types in native code: reflection shows neither.
-        private static readonly Type[] OnlyOnce = { typeof(Transform), typeof(MeshFilter), typeof(Renderer), typeof(Rigidbody), typeof(Light), typeof(Camera) };
+        private static readonly Type[] OnlyOnce = { typeof(Transform), typeof(MeshFilter), typeof(Rigidbody), typeof(Light), typeof(Camera) };
         private static readonly Type[] Abstract = { typeof(Component), typeof(Behaviour), typeof(MonoBehaviour), typeof(Collider), typeof(Renderer) };
 
         public static GameObject CreatePrimitive(PrimitiveType type)
@@ -98,7 +98,8 @@ namespace UnityEngine
 
             for (Type? each = type; each != null; each = each.BaseType)
             {
-                if ((OnlyOnce.Contains(each) || each.IsDefined(typeof(DisallowMultipleComponent), false)) && GetComponent(each) is not null)
+                // Renderers of different types can share an object, as the MeshRenderer and the LineRenderer of AR Foundation's default plane do.
+                if ((OnlyOnce.Contains(each) || each.BaseType == typeof(Renderer) || each.IsDefined(typeof(DisallowMultipleComponent), false)) && GetComponent(each) is not null)
                     return $"Can't add component '{type.Name}' to {name} because such a component is already added to the game object!";
             }
 

@@ -23,7 +23,7 @@ namespace UnityMcpNative.Tools
 
         public RendererSlot(string target, SearchMethod? searchMethod, int slot)
         {
-            renderer = (Renderer)Resolver.Component(Resolver.GameObject(target, searchMethod?.ToString()), typeof(Renderer).FullName);
+            renderer = RendererOf(Resolver.GameObject(target, searchMethod?.ToString()));
             index = slot;
             int count = renderer.sharedMaterials.Length;
             if (index < 0 || (index >= count && index > 0))
@@ -63,6 +63,17 @@ namespace UnityMcpNative.Tools
                 JObject written = Materials.Write(material, new JObject { [name] = color }, transaction);
                 return Reply($"{Place} has the colour now, in '{material.name}'.{ClearTint(name)}", written);
             });
+        }
+
+        /// <summary>A trail, a line or particles often share an object with its mesh or sprite, which is then the one that is meant.</summary>
+        private static Renderer RendererOf(GameObject owner)
+        {
+            Renderer[] all = owner.GetComponents<Renderer>();
+            if (all.Length <= 1)
+                return (Renderer)Resolver.Component(owner, typeof(Renderer).FullName);
+
+            return all.Where(each => each is not (TrailRenderer or LineRenderer or ParticleSystemRenderer)).ToList() is { Count: 1 } shapes ? shapes[0] : throw new ToolException(
+                "ambiguous", $"'{Resolver.PathOf(owner)}' has these renderers: {string.Join(", ", all.Select(each => each.GetType().Name))}. Set the sharedMaterials of one with manage_components.");
         }
 
         private Material Shared(Material current, Transaction transaction)
