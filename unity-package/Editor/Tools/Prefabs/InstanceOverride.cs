@@ -101,7 +101,7 @@ namespace UnityMcpNative.Tools
             else if (Kind == OverrideKind.added_object)
                 PrefabUtility.ApplyAddedGameObject(Owner, path, mode);
             else if (Kind == OverrideKind.added_component)
-                PrefabUtility.ApplyAddedComponent((Component)Subject, path, mode);
+                ApplyAddedComponent(path, mode);
             else if (Kind == OverrideKind.removed_component)
                 PrefabUtility.ApplyRemovedComponent(Owner, (Component)TargetAt(path)!, mode);
 #if UNITY_2022_2_OR_NEWER
@@ -150,6 +150,15 @@ namespace UnityMcpNative.Tools
             }
 
             return paths;
+        }
+
+        /// <summary>Only as a user's action does Unity also apply the hidden renderer of a particle system or a visual effect.</summary>
+        private void ApplyAddedComponent(string path, InteractionMode mode)
+        {
+            string? coupled = Subject switch { ParticleSystem => nameof(ParticleSystemRenderer), UnityEngine.VFX.VisualEffect => "VFXRenderer", _ => null };
+            PrefabUtility.ApplyAddedComponent((Component)Subject, path, mode);
+            if (Array.Find(Owner.GetComponents<Renderer>(), each => each.GetType().Name == coupled && PrefabUtility.IsAddedComponentOverride(each)) is { } renderer)
+                PrefabUtility.ApplyAddedComponent(renderer, path, mode);
         }
 
         private void WithProperty(Action<SerializedProperty> use)
