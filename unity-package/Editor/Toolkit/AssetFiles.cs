@@ -26,6 +26,8 @@ namespace UnityMcpNative
         private static readonly Regex NotPortable = new Regex(@"[<>""|?*]|[ .](/|$)|/ |/(CON|PRN|AUX|NUL|COM[1-9]|LPT[1-9])(\.|/|$)", RegexOptions.IgnoreCase);
         private static readonly Regex Code = new Regex(@"\.(cs|asmdef|asmref|dll|rsp)$", RegexOptions.IgnoreCase);
 
+        private static int saveCount;
+
         public static string FolderOf(string path) => path.Substring(0, Math.Max(0, path.LastIndexOf('/')));
 
         public static string NameOf(string path) => path.Substring(path.LastIndexOf('/') + 1);
@@ -159,6 +161,17 @@ namespace UnityMcpNative
         /// <summary>Use this only for files that the current call creates, because it deletes without using the trash.</summary>
         public static void DeleteOnRollback(string path, Transaction transaction) => transaction.OnRollback(() => Delete(path));
 
+        /// <summary>
+        /// Call this before changing an asset or project settings, so that a refused call does not leave the file looking as if it
+        /// had unsaved changes. After a save the mark must stay, because the rollback then makes the object differ from its file.
+        /// </summary>
+        public static void StayCleanOnRollback(Object asset, Transaction transaction)
+        {
+            Object[] clean = Array.FindAll(FileStamps.ObjectsIn(AssetDatabase.GetAssetPath(asset)), each => !EditorUtility.IsDirty(each));
+            int savesBefore = saveCount;
+            transaction.OnRollback(() => Array.ForEach(Array.FindAll(clean, each => each != null && saveCount == savesBefore), EditorUtility.ClearDirty));
+        }
+
         /// <summary>Saves this asset and no other. Call <see cref="OutsideChanges.CatchUp{T}"/> before changing it.</summary>
         public static void Save(Object asset)
         {
@@ -181,6 +194,7 @@ namespace UnityMcpNative
             bool wasDirty = EditorUtility.IsDirty(asset);
             if (wasDirty)
                 FileStamps.BeforeSaveByTool(path);
+            saveCount++;
             AssetDatabase.SaveAssetIfDirty(asset);
             if (wasDirty && asset != null && !EditorUtility.IsDirty(asset))
                 FileStamps.Note(path);

@@ -14,6 +14,8 @@ namespace UnityMcpNative
     {
         public static Component Add(GameObject owner, string typeName, Transaction transaction) => Add(owner, Resolver.Type(typeName, typeof(Component)), transaction);
 
+        public static T Add<T>(GameObject owner, Transaction transaction) where T : Component => (T)Add(owner, typeof(T), transaction);
+
         public static Component Add(GameObject owner, Type type, Transaction transaction)
         {
             if (type.IsAbstract || type.ContainsGenericParameters)

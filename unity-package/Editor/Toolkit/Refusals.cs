@@ -12,6 +12,11 @@ namespace UnityMcpNative
         /// <param name="what">Completes "Unity did not …".</param>
         public static ToolException ByUnity(string what) => new ToolException("unity_refused", $"Unity did not {what}. read_console may say why.");
 
+        /// <param name="package">The package's name.</param>
+        /// <param name="cause">A sentence that says what needs the package.</param>
+        public static ToolException PackageMissing(string package, string cause) =>
+            new ToolException("package_missing", $"{cause} Add {package} with manage_packages, and call again.", new { package });
+
         /// <param name="gameObject">The object that is about to change.</param>
         /// <param name="done">Completes "so it cannot be …".</param>
         public static void RequireNotPrefabRoot(GameObject gameObject, string done)

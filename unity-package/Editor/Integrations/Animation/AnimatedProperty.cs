@@ -99,7 +99,7 @@ namespace UnityMcpNative.Animations
         {
             const string argument = "value";
             if (Parts.Length == 1)
-                return new[] { value.Type == JTokenType.Boolean ? ((bool)value ? 1 : 0) : Descriptions.InRange(Values.To<float>(value, argument), argument) };
+                return new[] { value.Type == JTokenType.Boolean ? ((bool)value ? 1 : 0) : Ranges.Within(Values.To<float>(value, argument), argument) };
 
             Type type = IsQuaternion(Parts[0]) ? typeof(Quaternion)
                 : Parts.Any(part => part.propertyName[^1] == 'r') ? typeof(Color)

@@ -72,7 +72,7 @@ namespace UnityMcpNative.Animations
 
             RequireRunning(animator);
             if (type == ParameterType.Float)
-                animator.SetFloat(parameter_name, Descriptions.InRange(Values.To<float>(value, nameof(value)), nameof(value)));
+                animator.SetFloat(parameter_name, Ranges.Within(Values.To<float>(value, nameof(value)), nameof(value)));
             else if (type == ParameterType.Int)
                 animator.SetInteger(parameter_name, Values.To<int>(value, nameof(value)));
             else if (type == ParameterType.Bool)
@@ -90,7 +90,7 @@ namespace UnityMcpNative.Animations
 
         [ToolAction(typeof(ManageAnimation), "animator_crossfade")]
         public static SuccessResponse Crossfade(AnimatedTarget target, string state_name, int layer = -1, float duration = 0.25f) =>
-            Enter(target, state_name, layer, (animator, state, index) => animator.CrossFadeInFixedTime(state, Descriptions.InRange(duration, nameof(duration), min: 0), index));
+            Enter(target, state_name, layer, (animator, state, index) => animator.CrossFadeInFixedTime(state, Ranges.Within(duration, nameof(duration), min: 0), index));
 
         [ToolAction(typeof(ManageAnimation), "animator_set_speed")]
         public static SuccessResponse SetSpeed(AnimatedTarget target, float speed = 1)
@@ -100,7 +100,7 @@ namespace UnityMcpNative.Animations
                 throw new ToolException("not_playing", "Unity does not save an Animator's speed, so it can be set only in Play mode. A state's speed is saved: set it with manage_properties, by the id in controller_get_info.");
 
             // Unity takes a negative speed only while an Animator records.
-            animator.speed = Descriptions.InRange(speed, nameof(speed), min: 0);
+            animator.speed = Ranges.Within(speed, nameof(speed), min: 0);
             return new SuccessResponse("Set the speed in the running game.", new { speed = animator.speed });
         }
 

@@ -49,8 +49,8 @@ namespace UnityMcpNative.Animations
             GameObject? root = target.FindToRead();
             CurveDescription curve = ClipPresets.CurveOf(
                 preset,
-                Descriptions.InRange(duration, nameof(duration), MinLength),
-                Descriptions.InRange(amplitude, nameof(amplitude)),
+                Ranges.Within(duration, nameof(duration), MinLength),
+                Ranges.Within(amplitude, nameof(amplitude)),
                 offset is null ? (Vector3?)null : Values.Vector3(offset, nameof(offset)),
                 root == null ? null : root.transform);
             return Make(clip_path, root, null, null, DefaultFrameRate, loop, legacy, writer => writer.AddCurve(curve, merge: false));
@@ -134,6 +134,7 @@ namespace UnityMcpNative.Animations
             {
                 if (converts)
                 {
+                    AssetFiles.StayCleanOnRollback(clip, transaction);
                     transaction.Record(clip);
                     bool loop = IsLooping(clip);
                     clip.legacy = true;
@@ -156,8 +157,8 @@ namespace UnityMcpNative.Animations
             string path = AssetFiles.PathForNew(clipPath, ".anim");
             string stem = Path.GetFileNameWithoutExtension(path);
             AssetFiles.RequireFree(path);
-            Descriptions.InRange(frameRate, "frame_rate", 1, 1000);
-            Descriptions.InRange(length ?? 1, "length", MinLength);
+            Ranges.Within(frameRate, "frame_rate", 1, 1000);
+            Ranges.Within(length ?? 1, "length", MinLength);
             return Transaction.Run($"Create clip {stem}", transaction =>
             {
                 if (name != null && name != stem)

@@ -23,7 +23,7 @@ namespace UnityMcpNative.Animations
         {
             T player = owner.GetComponent<T>();
             if (player == null)
-                player = (T)ComponentEdits.Add(owner, typeof(T).FullName, transaction);
+                player = ComponentEdits.Add<T>(owner, transaction);
             transaction.Record(player);
             return player;
         }

@@ -61,7 +61,7 @@ namespace UnityMcpNative.Animations
             events.Add(new AnimationEvent
             {
                 functionName = given.function_name,
-                time = Descriptions.InRange(given.time, "time", min: 0),
+                time = Ranges.Within(given.time, "time", min: 0),
                 stringParameter = given.string_parameter,
                 floatParameter = given.float_parameter,
                 intParameter = given.int_parameter,
@@ -91,7 +91,7 @@ namespace UnityMcpNative.Animations
             List<KeyDescription> keys = Descriptions.Items(curve.keys, "keys", MaxKeys).Select((key, index) => key is JArray { Count: 2 } pair
                 ? new KeyDescription { time = Values.To<float>(pair[0], $"keys[{index}].time"), value = pair[1] }
                 : key is JObject ? Descriptions.Read<KeyDescription>(key, $"keys[{index}]")
-                : throw Values.Invalid($"keys[{index}]", key, "[time, value] or {\"time\": 0, \"value\": 1}")).OrderBy(key => Descriptions.InRange(key.time, "time", min: 0)).ToList();
+                : throw Values.Invalid($"keys[{index}]", key, "[time, value] or {\"time\": 0, \"value\": 1}")).OrderBy(key => Ranges.Within(key.time, "time", min: 0)).ToList();
             if (keys.Count == 0)
                 throw Values.Invalid("keys", curve.keys, "at least one key, such as [[0, 0], [1, 2]]");
             if (keys.Skip(1).Where((key, before) => key.time - keys[before].time < SameTime).FirstOrDefault() is { } twice)
@@ -110,8 +110,8 @@ namespace UnityMcpNative.Animations
         {
             inTangent = key.inTangent ?? 0,
             outTangent = key.outTangent ?? 0,
-            inWeight = Descriptions.InRange(key.inWeight ?? 1 / 3f, "inWeight", 0, 1),
-            outWeight = Descriptions.InRange(key.outWeight ?? 1 / 3f, "outWeight", 0, 1),
+            inWeight = Ranges.Within(key.inWeight ?? 1 / 3f, "inWeight", 0, 1),
+            outWeight = Ranges.Within(key.outWeight ?? 1 / 3f, "outWeight", 0, 1),
             weightedMode = (key.inWeight == null ? WeightedMode.None : WeightedMode.In) | (key.outWeight == null ? WeightedMode.None : WeightedMode.Out),
         };
 

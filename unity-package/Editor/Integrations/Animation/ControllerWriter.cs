@@ -33,7 +33,7 @@ namespace UnityMcpNative.Animations
         public static void SetDefault(AnimatorControllerParameter parameter, JToken value, string argument)
         {
             if (parameter.type == ParameterType.Float)
-                parameter.defaultFloat = Descriptions.InRange(Values.To<float>(value, argument), argument);
+                parameter.defaultFloat = Ranges.Within(Values.To<float>(value, argument), argument);
             else if (parameter.type == ParameterType.Int)
                 parameter.defaultInt = Values.To<int>(value, argument);
             else
@@ -104,7 +104,7 @@ namespace UnityMcpNative.Animations
 
             ChildAnimatorState[] states = machine.states;
             string name = NewName("state", given.state_name, states.Where(each => each.state != null).Select(each => each.state.name));
-            float speed = Descriptions.InRange(given.speed, "speed");
+            float speed = Ranges.Within(given.speed, "speed");
             Motion? motion = given.blend_tree != null ? NewTree(name, Descriptions.Read<BlendTreeDescription>(given.blend_tree, "blend_tree"))
                 : (given.clip_path ?? given.clip_name) != null ? ClipOf(given)
                 : (Motion?)null;
@@ -127,7 +127,7 @@ namespace UnityMcpNative.Animations
             if (conditions.Count == 0 && !given.has_exit_time)
                 throw Refusals.Invalid("Unity ignores a transition that has neither a condition nor an exit time. Give conditions, or has_exit_time true.");
 
-            (float duration, float exitTime) = (Descriptions.InRange(given.duration, "duration", min: 0), Descriptions.InRange(given.exit_time, "exit_time", min: 0));
+            (float duration, float exitTime) = (Ranges.Within(given.duration, "duration", min: 0), Ranges.Within(given.exit_time, "exit_time", min: 0));
             AnimatorStateTransition transition = Adopt(new AnimatorStateTransition
             {
                 hasExitTime = given.has_exit_time,
@@ -162,7 +162,7 @@ namespace UnityMcpNative.Animations
             var child = new ChildMotion
             {
                 motion = ClipOf(given),
-                threshold = Descriptions.InRange(given.threshold ?? 0, "threshold"),
+                threshold = Ranges.Within(given.threshold ?? 0, "threshold"),
                 position = isLine ? Vector2.zero : Values.To<Vector2>(given.position!, "position"),
                 timeScale = 1,
                 directBlendParameter = tree.blendParameter,
@@ -185,7 +185,7 @@ namespace UnityMcpNative.Animations
         }
 
         private static float Weight(int index, float weight) => index > 0 || weight == 1
-            ? Descriptions.InRange(weight, "weight", 0, 1)
+            ? Ranges.Within(weight, "weight", 0, 1)
             : throw Refusals.Invalid("Layer 0 is the base layer, which Unity always plays with a weight of 1.");
 
         private static AnimationClip ClipOf(ClipChoice choice) => choice.Require() is var clip && !clip.legacy
@@ -232,7 +232,7 @@ namespace UnityMcpNative.Animations
                 throw Values.Invalid("mode", given.mode!, $"{string.Join(" or ", allowed)} for the {type} parameter '{given.parameter}'");
             if (type == ParameterType.Int && given.threshold % 1 != 0)
                 throw Values.Invalid("threshold", Values.Show(given.threshold)!, $"a whole number for the Int parameter '{given.parameter}'");
-            return new AnimatorCondition { parameter = given.parameter, mode = mode, threshold = Descriptions.InRange(given.threshold, "threshold") };
+            return new AnimatorCondition { parameter = given.parameter, mode = mode, threshold = Ranges.Within(given.threshold, "threshold") };
         }
 
         /// <summary>Makes a new object a hidden part of the controller's file. It would otherwise be lost at the next reload.</summary>

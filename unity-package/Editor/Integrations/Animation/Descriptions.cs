@@ -79,11 +79,6 @@ namespace UnityMcpNative.Animations
             return missing is null ? made : throw new ToolException("missing_argument", $"Give '{KeyOf(missing)}'.");
         }
 
-        /// <summary>Refuses a number that is out of range, or infinite.</summary>
-        public static float InRange(float value, string argument, float min = float.MinValue, float max = float.MaxValue) => value >= min && value <= max
-            ? value
-            : throw Values.Invalid(argument, Values.Show(value)!, "a finite number" + (min > float.MinValue ? $" from {Json.Write(min)}" : "") + (max < float.MaxValue ? $" to {Json.Write(max)}" : ""));
-
         private static string KeyOf(PropertyInfo member) => ShortKeys.TryGetValue(member.Name, out string key) ? key : member.Name;
     }
 }

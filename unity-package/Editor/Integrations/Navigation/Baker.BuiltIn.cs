@@ -37,8 +37,7 @@ namespace UnityMcpNative.Navigation
             // A scene's own NavMesh is loaded with the scene, and does not move.
         }
 
-        private static ToolException PackageMissing() =>
-            new ToolException("package_missing", "NavMesh surfaces need the package com.unity.ai.navigation. Add it with manage_packages.", new { package = "com.unity.ai.navigation" });
+        private static ToolException PackageMissing() => Refusals.PackageMissing("com.unity.ai.navigation", "NavMesh surfaces need the AI Navigation package.");
     }
 }
 #endif

@@ -66,7 +66,7 @@ namespace UnityMcpNative.Navigation
             return new SuccessResponse($"Cleared {surfaces.Count} of the NavMesh surfaces. Their files are kept for Undo, and manage_asset can delete them.", new { cleared = surfaces.Count, files });
         });
 
-        public static List<Component> Sources() => Hierarchy.Walk(Hierarchy.Roots()).SelectMany(node => node.Object.GetComponents<NavMeshSurface>()).ToList<Component>();
+        public static List<Component> Sources() => Hierarchy.Components<NavMeshSurface>().ToList<Component>();
 
         public static JToken Describe(Component source)
         {
@@ -121,7 +121,7 @@ namespace UnityMcpNative.Navigation
                 transaction.Created(owner = new GameObject("NavMesh Surface"));
 
             transaction.Note($"Added a NavMeshSurface to '{Resolver.PathOf(owner)}'.");
-            return Undo.AddComponent<NavMeshSurface>(owner) ?? throw Refusals.ByUnity("add a NavMeshSurface");
+            return ComponentEdits.Add<NavMeshSurface>(owner, transaction);
         }
 
         private static void Record(List<NavMeshSurface> surfaces, Transaction transaction)

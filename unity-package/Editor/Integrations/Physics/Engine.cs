@@ -50,7 +50,7 @@ namespace UnityMcpNative.PhysicsTools
 
         public Engine RequireInstalled() => IsInstalled
             ? this
-            : throw new ToolException("package_missing", $"This project has switched {Dimension} physics off. Add the package {Package} with manage_packages.", new { package = Package });
+            : throw Refusals.PackageMissing(Package, $"This project has switched {Dimension} physics off.");
 
         /// <summary>In 2D, a third number is accepted and dropped, so that a transform's position can be passed on.</summary>
         public Vector3 Vector(JToken value, string argument)

@@ -23,7 +23,7 @@ namespace UnityMcpNative.PhysicsTools
             List<JProperty> properties = values.For(engine, body, type);
             return Transaction.Run($"Add {type.Name}", transaction =>
             {
-                Component joint = ComponentEdits.Add(body.gameObject, type.FullName!, transaction);
+                Component joint = ComponentEdits.Add(body.gameObject, type, transaction);
                 return new SuccessResponse($"Added a {type.Name} to '{Resolver.PathOf(body.gameObject)}'.", new
                 {
                     jointType = type.Name,

@@ -96,6 +96,7 @@ namespace UnityMcpNative.PhysicsTools
 
             return Transaction.Run(undoName, transaction =>
             {
+                AssetFiles.StayCleanOnRollback(manager, transaction);
                 transaction.Record(manager);
                 SuccessResponse reply = change(manager, transaction);
                 Undo.FlushUndoRecordObjects();

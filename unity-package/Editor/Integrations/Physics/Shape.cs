@@ -1,5 +1,4 @@
 #nullable enable
-using System.Linq;
 using MCPForUnity.Editor.Tools;
 using Newtonsoft.Json.Linq;
 using UnityEngine;
@@ -74,9 +73,6 @@ namespace UnityMcpNative.PhysicsTools
         /// <summary>Returns the centres of a 3D capsule's two spheres.</summary>
         public (Vector3, Vector3) CapsuleEnds(Vector3 centre) => ends ?? (centre - towardsEnd, centre + towardsEnd);
 
-        private static JObject WithOnly(JObject parts, params string[] names) =>
-            parts.Properties().All(part => names.Contains(part.Name)) ? parts : throw Values.Invalid(Argument, parts, $"an object with {string.Join(", ", names)}");
-
         private void ReadSize(Engine engine, JToken size)
         {
             Size = engine.Vector(size, Argument);
@@ -86,14 +82,14 @@ namespace UnityMcpNative.PhysicsTools
 
         private void ReadCapsule2D(JObject size)
         {
-            JObject parts = WithOnly(size, "width", "height", "direction");
+            JObject parts = Values.Fields(size, Argument, "width", "height", "direction");
             Size = new Vector3(Numbers.Positive(parts["width"] ?? 1, "width"), Numbers.Positive(parts["height"] ?? 2, "height"), 0);
             Direction2D = Values.To<CapsuleDirection2D>(parts["direction"] ?? "vertical", "direction");
         }
 
         private void ReadCapsule3D(JToken size, ShapeOptions options)
         {
-            JObject parts = size is JObject given ? WithOnly(given, "radius", "height", "direction") : new JObject { ["radius"] = size };
+            JObject parts = size is JObject given ? Values.Fields(given, Argument, "radius", "height", "direction") : new JObject { ["radius"] = size };
             Radius = Numbers.Positive(parts["radius"] ?? 0.5f, "radius");
             float height = Numbers.Positive(parts["height"] ?? options.height ?? 2, "height");
             Vector3 axis = Values.To<int>(parts["direction"] ?? options.capsule_direction ?? 1, "direction") switch

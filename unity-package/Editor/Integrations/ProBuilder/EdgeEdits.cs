@@ -84,7 +84,7 @@ namespace UnityMcpNative.Modeling
         {
             Topology shape = which.Read();
             List<Edge> edges = chosen.In(shape);
-            Limits.Within(count, 1, 512, nameof(count));
+            Ranges.Within(count, nameof(count), 1, 512);
             Limits.RequireSmall(shape.Positions.Count + ((long)count * edges.Sum(edge => shape.SidesOf(edge).Count)), "The result would have");
             return MeshEdit.Run(shape.Mesh, "Subdivide Edges", _ =>
             {

@@ -41,7 +41,7 @@ namespace UnityMcpNative.Modeling
             Topology shape = which.Read();
             var found = new HashSet<Face>();
             if (direction != null)
-                found.UnionWith(Facing(shape, direction, Limits.Within(tolerance, -1, 1, nameof(tolerance))));
+                found.UnionWith(Facing(shape, direction, Ranges.Within(tolerance, nameof(tolerance), -1, 1)));
             if (grow_from != null)
                 found.UnionWith(shape.FacesAt(grow_from, nameof(grow_from)).SelectMany(face => Neighbours(shape, face, grow_angle).Append(face)));
             if (flood_from != null)

@@ -58,15 +58,9 @@ namespace UnityMcpNative.Modeling
         /// <summary>ProBuilder splits larger meshes when it merges, and several of its edits take quadratic time.</summary>
         public const int MaxVertices = ushort.MaxValue;
 
-        public static float Within(float value, float min, float max, string argument) =>
-            value >= min && value <= max ? value : throw Values.Invalid(argument, Values.Show(value)!, $"a number from {Values.Show(min)} to {Values.Show(max)}");
+        public static float Length(float value, string argument) => Ranges.Within(value, argument, MinLength, MaxLength);
 
-        public static int Within(int value, int min, int max, string argument) =>
-            value >= min && value <= max ? value : throw Values.Invalid(argument, value, $"a whole number from {min} to {max}");
-
-        public static float Length(float value, string argument) => Within(value, MinLength, MaxLength, argument);
-
-        public static float Signed(float value, string argument) => Within(value, -MaxLength, MaxLength, argument);
+        public static float Signed(float value, string argument) => Ranges.Within(value, argument, -MaxLength, MaxLength);
 
         public static Vector3 Point(JToken value, string argument)
         {

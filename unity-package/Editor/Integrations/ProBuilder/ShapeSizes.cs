@@ -116,7 +116,7 @@ namespace UnityMcpNative.Modeling
             };
         }
 
-        private static float Below(float value, float limit, string argument) => Limits.Within(value, Limits.MinLength, limit - Limits.MinLength, argument);
+        private static float Below(float value, float limit, string argument) => Ranges.Within(value, argument, Limits.MinLength, limit - Limits.MinLength);
 
         private void RefuseOthersThan(Shape shape, string taken)
         {
@@ -137,9 +137,9 @@ namespace UnityMcpNative.Modeling
 
         private float Radius(float usual) => Limits.Length(radius ?? (Size()?.x / 2) ?? usual, nameof(radius));
 
-        private int Segments(int usual, int most) => Limits.Within(segments ?? usual, 3, most, nameof(segments));
+        private int Segments(int usual, int most) => Ranges.Within(segments ?? usual, nameof(segments), 3, most);
 
-        private int Steps() => Limits.Within(steps ?? 10, 1, MaxSteps, nameof(steps));
+        private int Steps() => Ranges.Within(steps ?? 10, nameof(steps), 1, MaxSteps);
 
         private Func<ProBuilderMesh> Block(Shape shape)
         {
@@ -152,7 +152,7 @@ namespace UnityMcpNative.Modeling
             Axis facing = axis == null ? Axis.Up : Values.To<Axis>(axis, nameof(axis));
             float across = Limits.Length(width ?? (facing is Axis.Left or Axis.Right ? Size()?.z : Size()?.x) ?? 1, nameof(width));
             float along = Limits.Length(height ?? (facing is Axis.Up or Axis.Down ? Size()?.z : Size()?.y) ?? 1, nameof(height));
-            (int acrossCuts, int alongCuts) = (Limits.Within(width_cuts ?? 0, 0, MaxCuts, nameof(width_cuts)), Limits.Within(height_cuts ?? 0, 0, MaxCuts, nameof(height_cuts)));
+            (int acrossCuts, int alongCuts) = (Ranges.Within(width_cuts ?? 0, nameof(width_cuts), 0, MaxCuts), Ranges.Within(height_cuts ?? 0, nameof(height_cuts), 0, MaxCuts));
             // For these three, the generator lays its height along the axis that is the width of the opposite plane.
             return () => facing is Axis.Up or Axis.Right or Axis.Backward
                 ? ShapeGenerator.GeneratePlane(Pivot, along, across, alongCuts, acrossCuts, facing)
@@ -161,7 +161,7 @@ namespace UnityMcpNative.Modeling
 
         private Func<ProBuilderMesh> Sphere()
         {
-            (float outer, int divisions) = (Radius(0.5f), Limits.Within(subdivisions ?? 2, 0, 5, nameof(subdivisions)));
+            (float outer, int divisions) = (Radius(0.5f), Ranges.Within(subdivisions ?? 2, nameof(subdivisions), 0, 5));
             return () => ShapeGenerator.GenerateIcosahedron(Pivot, outer, divisions, weldVertices: true, manualUvs: false);
         }
 
@@ -188,9 +188,9 @@ namespace UnityMcpNative.Modeling
 
         private Func<ProBuilderMesh> Torus()
         {
-            (int around, int along) = (Limits.Within(rows ?? 8, 3, 127, nameof(rows)), Limits.Within(columns ?? 16, 3, 127, nameof(columns)));
-            float outer = Limits.Within(outer_radius ?? (Size()?.x / 2) ?? 0.5f, 0.02f, 2048, nameof(outer_radius));
-            float tube = Limits.Within(inner_radius ?? 0.1f, 0.01f, outer - Limits.MinLength, nameof(inner_radius));
+            (int around, int along) = (Ranges.Within(rows ?? 8, nameof(rows), 3, 127), Ranges.Within(columns ?? 16, nameof(columns), 3, 127));
+            float outer = Ranges.Within(outer_radius ?? (Size()?.x / 2) ?? 0.5f, nameof(outer_radius), 0.02f, 2048);
+            float tube = Ranges.Within(inner_radius ?? 0.1f, nameof(inner_radius), 0.01f, outer - Limits.MinLength);
             // The generator's "inner" radius is that of the whole torus, and its "outer" one that of the tube.
             return () => ShapeGenerator.GenerateTorus(Pivot, around, along, innerRadius: outer, outerRadius: tube, smooth: true, 360, 360, manualUvs: true);
         }
@@ -204,16 +204,16 @@ namespace UnityMcpNative.Modeling
         private Func<ProBuilderMesh> CurvedStair()
         {
             (float band, float tall, int count) = (Width(2), Height(2.5f), Steps());
-            float well = Limits.Within(inner_radius ?? 2, 0, Limits.MaxLength, nameof(inner_radius));
+            float well = Ranges.Within(inner_radius ?? 2, nameof(inner_radius), 0, Limits.MaxLength);
             float turn = circumference ?? 90;
-            Limits.Within(Mathf.Abs(turn), 1, 3600, nameof(circumference));
+            Ranges.Within(Mathf.Abs(turn), nameof(circumference), 1, 3600);
             return () => ShapeGenerator.GenerateCurvedStair(Pivot, band, tall, well, turn, count, build_sides ?? true);
         }
 
         private Func<ProBuilderMesh> Arch()
         {
-            (float span, float outer, float deep) = (Limits.Within(angle ?? 180, 1, 360, nameof(angle)), Radius(2), Depth(0.5f));
-            (float band, int cuts) = (Below(width ?? 0.5f, outer, nameof(width)), Limits.Within(radial_cuts ?? 6, 3, 256, nameof(radial_cuts)));
+            (float span, float outer, float deep) = (Ranges.Within(angle ?? 180, nameof(angle), 1, 360), Radius(2), Depth(0.5f));
+            (float band, int cuts) = (Below(width ?? 0.5f, outer, nameof(width)), Ranges.Within(radial_cuts ?? 6, nameof(radial_cuts), 3, 256));
             return () => ShapeGenerator.GenerateArch(Pivot, span, outer, band, deep, cuts, insideFaces: true, outsideFaces: true, frontFaces: true, backFaces: true, endCaps: span < 360);
         }
 

@@ -93,7 +93,7 @@ namespace UnityMcpNative.Modeling
         {
             Topology shape = which.Read();
             Face[] faces = shape.FacesAt(face_indices);
-            Limits.Within(smoothing_group, 0, MaxSmoothingGroup, nameof(smoothing_group));
+            Ranges.Within(smoothing_group, nameof(smoothing_group), 0, MaxSmoothingGroup);
             return MeshEdit.Run(shape.Mesh, "Set Smoothing Group", _ =>
             {
                 foreach (Face face in faces)
@@ -107,7 +107,7 @@ namespace UnityMcpNative.Modeling
         {
             Topology shape = which.Read();
             Face[] faces = shape.FacesAt(face_indices);
-            Limits.Within(angle_threshold, 0, 180, nameof(angle_threshold));
+            Ranges.Within(angle_threshold, nameof(angle_threshold), 0, 180);
             return MeshEdit.Run(shape.Mesh, "Smooth Faces", _ =>
             {
                 // ProBuilder compares its cached normals, which are equal across every edge that is already smooth.

@@ -44,7 +44,7 @@ namespace UnityMcpNative.Modeling
         {
             Topology shape = which.Read();
             int[] corners = shape.Corners(vertex_indices, atLeast: 1);
-            float reach = Limits.Within(radius ?? 0.01f, 0.00001f, Limits.MaxLength, nameof(radius));
+            float reach = Ranges.Within(radius ?? 0.01f, nameof(radius), 0.00001f, Limits.MaxLength);
             return MeshEdit.Run(shape.Mesh, "Weld Vertices", transaction =>
             {
                 int before = shape.Mesh.sharedVertices.Count;

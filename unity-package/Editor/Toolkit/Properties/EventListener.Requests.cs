@@ -57,7 +57,7 @@ namespace UnityMcpNative
             (Mode mode, Type? taken) = Bind(target, request.Method, ModesFor(request.Argument));
             if (request.State is { } state)
                 Field(State).intValue = (int)state;
-            if (request.Argument is null)
+            if (request.Argument is null || !ArgumentTypes.ContainsKey(mode))
                 return;
 
             object? value = Values.To(taken!, request.Argument, argumentKey);
@@ -83,7 +83,11 @@ namespace UnityMcpNative
         {
             if (argument is null)
                 return eventArguments.Length > 0 ? new List<Mode> { Mode.EventDefined, Mode.Void } : new List<Mode> { Mode.Void };
-            if (argument is not JValue { Value: not null } scalar)
+
+            // Some clients send null for an argument that they leave out.
+            if (argument.Type == JTokenType.Null)
+                return ModesFor(null).Prepend(Mode.Object).ToList();
+            if (argument is not JValue scalar)
                 return new List<Mode> { Mode.Object };
 
             string text = scalar.ToString(CultureInfo.InvariantCulture);

@@ -48,6 +48,7 @@ namespace UnityMcpNative
                 return WriteInMemory(target, values, transaction);
 
             target = ReadyToWrite(target);
+            AssetFiles.StayCleanOnRollback(target, transaction);
             JObject readBack = WriteInMemory(target, values, transaction);
             AssetFiles.Save(target);
             return readBack;

@@ -48,6 +48,15 @@ namespace UnityMcpNative
         public static JObject Map(JToken value, string argument) =>
             Unquoted(value) as JObject ?? throw Invalid(argument, value, "an object, such as {\"name\": value}");
 
+        /// <summary>Reads an object whose keys come from a fixed set. They are accepted in any spelling, and returned in the given one.</summary>
+        public static JObject Fields(JToken value, string argument, params string[] keys)
+        {
+            var spelled = new JObject();
+            foreach (JProperty part in Map(value, argument).Properties())
+                spelled[Names.Match(part.Name, keys) ?? throw Invalid(argument, value, $"an object with some of {string.Join(", ", keys)}")] = part.Value;
+            return spelled;
+        }
+
         public static JArray Items(JToken value, string argument) => Unquoted(value) as JArray ?? throw Invalid(argument, value, "a list, such as [1, 2] or []");
 
         /// <summary>Reads a list of strings, or a single string.</summary>

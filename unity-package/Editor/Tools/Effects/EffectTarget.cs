@@ -48,17 +48,14 @@ namespace UnityMcpNative.Tools
                 throw Refusals.Invalid("target has no name for the new GameObject. Give one such as Sparks or Player/Sparks.");
 
             Transform? parent = GameObjectPlacement.ParentNamed(slash > 0 ? target.Substring(0, slash) : null);
-            var made = new GameObject(name);
-            GameObjectPlacement.PlaceNew(made, parent);
-            transaction.Created(made);
-            return (made, true);
+            return (GameObjectPlacement.CreateEmpty(name, parent, transaction), true);
         }
 
         public (T Component, bool IsNew) FindOrAdd<T>(GameObject owner, Transaction transaction) where T : Component
         {
             bool isNew = owner.GetComponent<T>() == null;
             if (isNew)
-                ComponentEdits.Add(owner, typeof(T).FullName, transaction);
+                ComponentEdits.Add<T>(owner, transaction);
             T component = On<T>(owner);
             transaction.Record(component);
             return (component, isNew);

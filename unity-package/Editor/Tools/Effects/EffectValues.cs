@@ -44,21 +44,12 @@ namespace UnityMcpNative.Tools
             };
         }
 
-        /// <summary>Returns the object with its keys in the given spelling, and refuses any other key.</summary>
-        public static JObject WithKeys(JToken value, string argument, params string[] keys)
-        {
-            var spelled = new JObject();
-            foreach (JProperty part in Values.Map(value, argument).Properties())
-                spelled[Names.Match(part.Name, keys) ?? throw Values.Invalid(argument, value, $"an object with some of {string.Join(", ", keys)}")] = part.Value;
-            return spelled;
-        }
-
         private static JToken Curve(JToken value, string argument)
         {
             if (value is JArray)
                 return value;
 
-            JObject parts = value is JObject ? WithKeys(value, argument, CurveKeys) : new JObject { ["start"] = value, ["end"] = value };
+            JObject parts = value is JObject ? Values.Fields(value, argument, CurveKeys) : new JObject { ["start"] = value, ["end"] = value };
             if (parts.ContainsKey("keys"))
                 return parts;
             if (parts.Count != 2 || parts["start"] is not { } first || parts["end"] is not { } last)
@@ -71,7 +62,7 @@ namespace UnityMcpNative.Tools
 
         private static JObject Gradient(JToken value, string argument)
         {
-            JObject parts = WithKeys(value, argument, GradientKeys);
+            JObject parts = Values.Fields(value, argument, GradientKeys);
             if (parts.ContainsKey("colorKeys") || parts.ContainsKey("alphaKeys"))
                 return parts;
             if (parts.Count == 0)
@@ -94,7 +85,7 @@ namespace UnityMcpNative.Tools
                 throw Values.Invalid(argument, value, "a number, {min, max}, {start, end} or {keys}");
 
             JObject parts = value is JObject
-                ? WithKeys(value, argument, CurveKeys.Concat(new[] { "mode", "value", "min", "max", "multiplier", "curve", "curveMin", "curveMax" }).ToArray())
+                ? Values.Fields(value, argument, CurveKeys.Concat(new[] { "mode", "value", "min", "max", "multiplier", "curve", "curveMin", "curveMax" }).ToArray())
                 : new JObject { ["value"] = Values.To<float>(value, argument) };
             ParticleSystemCurveMode mode = Take(parts, "mode") is { } named ? Values.To<ParticleSystemCurveMode>(named, argument + ".mode")
                 : parts.ContainsKey("value") ? ParticleSystemCurveMode.Constant
@@ -117,7 +108,7 @@ namespace UnityMcpNative.Tools
         private static JObject ParticleColor(JToken value, string argument)
         {
             JObject parts = value is JObject given && !given.ContainsKey("r")
-                ? WithKeys(value, argument, GradientKeys.Concat(new[] { "color", "colorMin", "colorMax", "gradient", "gradientMin", "gradientMax" }).ToArray())
+                ? Values.Fields(value, argument, GradientKeys.Concat(new[] { "color", "colorMin", "colorMax", "gradient", "gradientMin", "gradientMax" }).ToArray())
                 : new JObject { ["color"] = value };
             ParticleSystemGradientMode mode = Take(parts, "mode") is { } named ? Values.To<ParticleSystemGradientMode>(named, argument + ".mode")
                 : parts.ContainsKey("color") ? ParticleSystemGradientMode.Color

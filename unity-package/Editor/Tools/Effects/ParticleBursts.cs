@@ -66,7 +66,7 @@ namespace UnityMcpNative.Tools
 
         private static Burst Parse(JToken given, string argument)
         {
-            JObject parts = EffectValues.WithKeys(given, argument, EffectSettings.NamesOf<ParticleBurstSettings>().ToArray());
+            JObject parts = Values.Fields(given, argument, EffectSettings.NamesOf<ParticleBurstSettings>().ToArray());
             T Get<T>(string key, T fallback, Func<T, bool> isValid, string wanted) => parts[key] is not { } value ? fallback
                 : EffectValues.To<T>(value, $"{argument}.{key}") is var parsed && isValid(parsed) ? parsed
                 : throw Values.Invalid($"{argument}.{key}", value, wanted);

@@ -26,6 +26,14 @@ namespace UnityMcpNative.Tools
             return Hierarchy.PrefabRoot is { } root && (child == null || child.scene == root.scene) ? root.transform : null;
         }
 
+        public static GameObject CreateEmpty(string name, Transform? parent, Transaction transaction)
+        {
+            var made = new GameObject(name);
+            PlaceNew(made, parent);
+            transaction.Created(made);
+            return made;
+        }
+
         /// <summary>Places a new object as the Editor's Create menu does. Call this before the object is registered with Undo.</summary>
         public static void PlaceNew(GameObject made, Transform? parent)
         {

@@ -99,7 +99,7 @@ namespace UnityMcpNative.Tools
             if (AssetDatabase.LoadMainAssetAtPath(path) is GameObject)
                 return;
             throw AssetFiles.ExtensionOf(path).ToUpperInvariant() is ".GLB" or ".GLTF" && ProjectFolders.PackageOf($"Packages/{GltfPackage}") == null
-                ? new ToolException("package_missing", $"Unity imports glTF only with a package. Add {GltfPackage} with manage_packages, and call again.", new { package = GltfPackage })
+                ? Refusals.PackageMissing(GltfPackage, "Unity imports glTF only with a package.")
                 : new ToolException("load_failed", $"Unity made no model of '{AssetFiles.NameOf(path)}', so the copy was removed. read_console may say why.");
         }
 

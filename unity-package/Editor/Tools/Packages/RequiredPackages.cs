@@ -1,6 +1,5 @@
 #nullable enable
 using System;
-using MCPForUnity.Editor.Helpers;
 using UnityEditor.PackageManager;
 
 namespace UnityMcpNative.Tools
@@ -13,7 +12,7 @@ namespace UnityMcpNative.Tools
         public static void Require(string package)
         {
             if (!Has(package))
-                throw new ToolException("package_missing", $"This action needs the package {package}. Add it with manage_packages, and call again.", new { package });
+                throw Refusals.PackageMissing(package, "This action needs a package that the project lacks.");
         }
     }
 }

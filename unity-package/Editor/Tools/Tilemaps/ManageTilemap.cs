@@ -40,7 +40,7 @@ namespace UnityMcpNative.Tools
             return Transaction.Run("Create Tilemap", transaction =>
             {
                 Grid parent = existing != null ? existing : MakeGrid(layout ?? Layout.rectangular, cell_size, transaction);
-                GameObject made = MakeObject(name, parent.transform, transaction);
+                GameObject made = GameObjectPlacement.CreateEmpty(name, parent.transform, transaction);
                 Tilemap tilemap = Add<Tilemap>(made, transaction);
                 TilemapRenderer renderer = Add<TilemapRenderer>(made, transaction);
                 renderer.sortingOrder = sorting_order;
@@ -62,7 +62,7 @@ namespace UnityMcpNative.Tools
 
         private static Grid MakeGrid(Layout layout, JToken? cell_size, Transaction transaction)
         {
-            Grid grid = Add<Grid>(MakeObject(nameof(Grid), GameObjectPlacement.ParentNamed(null), transaction), transaction);
+            Grid grid = Add<Grid>(GameObjectPlacement.CreateEmpty(nameof(Grid), GameObjectPlacement.ParentNamed(null), transaction), transaction);
             (grid.cellLayout, grid.cellSize) = layout switch
             {
                 Layout.rectangular => (GridLayout.CellLayout.Rectangle, new Vector3(1, 1, 0)),
@@ -81,17 +81,9 @@ namespace UnityMcpNative.Tools
             return grid;
         }
 
-        private static GameObject MakeObject(string name, Transform? parent, Transaction transaction)
-        {
-            var made = new GameObject(name);
-            GameObjectPlacement.PlaceNew(made, parent);
-            transaction.Created(made);
-            return made;
-        }
-
         private static T Add<T>(GameObject owner, Transaction transaction) where T : Component
         {
-            var added = (T)ComponentEdits.Add(owner, typeof(T).FullName, transaction);
+            T added = ComponentEdits.Add<T>(owner, transaction);
             transaction.Record(added);
             return added;
         }

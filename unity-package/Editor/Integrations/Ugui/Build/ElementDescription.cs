@@ -40,8 +40,8 @@ namespace UnityMcpNative.Ugui
             foreach (JProperty component in (keys.Parse("components", Values.Map) ?? new JObject()).Properties())
                 Components.Add((Resolver.Type(component.Name, typeof(Component)), Values.Map(component.Value, $"{keys.Owner}.components.{component.Name}")));
 
-            JToken? children = keys.Take("children");
-            foreach (JProperty listeners in keys.TakeAll(key => key.StartsWith("on", StringComparison.OrdinalIgnoreCase)))
+            JToken? children = keys.Parse("children", (list, _) => list);
+            foreach (JProperty listeners in keys.TakeAll(key => key.StartsWith("on", StringComparison.OrdinalIgnoreCase)).Where(each => each.Value.Type != JTokenType.Null))
                 Events.Add((listeners.Name, OneOrMany(listeners.Value).Select(each => ParseListener(each, $"{keys.Owner}.{listeners.Name}")).ToList()));
             keys.RefuseRest(", and events such as on_click. A component's own values go into properties or components");
 

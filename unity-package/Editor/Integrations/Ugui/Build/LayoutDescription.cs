@@ -77,7 +77,7 @@ namespace UnityMcpNative.Ugui
             if (fitter == null && !fit)
                 return;
 
-            fitter ??= (ContentSizeFitter)ComponentEdits.Add(group.gameObject, typeof(ContentSizeFitter), transaction);
+            fitter ??= ComponentEdits.Add<ContentSizeFitter>(group.gameObject, transaction);
             bool IsFree(int axis) => isScrolled ? (axis == 0) == (group is HorizontalLayoutGroup) : IsInGroup(group.gameObject) || !Placement.Stretches((RectTransform)group.transform, axis);
             ContentSizeFitter.FitMode ModeOf(int axis) => fit && IsFree(axis) ? ContentSizeFitter.FitMode.PreferredSize : ContentSizeFitter.FitMode.Unconstrained;
             transaction.Record(fitter);

@@ -40,7 +40,7 @@ namespace UnityMcpNative.Ugui
             var made = new GameObject(nameof(EventSystem));
             UnityEngine.SceneManagement.SceneManager.MoveGameObjectToScene(made, beside.scene);
             transaction.Created(made);
-            ComponentEdits.Add(made, typeof(EventSystem), transaction);
+            ComponentEdits.Add<EventSystem>(made, transaction);
 
             // Before Unity 6, the menu adds StandaloneInputModule even where the old input is off, and that then throws in every frame.
             Type? module = InputHandling.IsOnlyOld ? null : TypeCache.GetTypesDerivedFrom<BaseInputModule>().FirstOrDefault(type => type.FullName == NewModule);

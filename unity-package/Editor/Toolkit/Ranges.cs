@@ -1,11 +1,18 @@
 #nullable enable
 using System;
 
-namespace UnityMcpNative.Tools
+namespace UnityMcpNative
 {
     /// <summary>Checks the limits that Unity's Inspectors enforce with sliders and lists, and that its API and serialized data do not.</summary>
     internal static class Ranges
     {
+        /// <summary>Returns the number, unless it is out of range or not finite.</summary>
+        public static float Within(float value, string argument, float min = float.MinValue, float max = float.MaxValue) => value >= min && value <= max ? value
+            : throw Values.Invalid(argument, Values.Show(value)!, "a finite number" + (min > float.MinValue ? $" from {Json.Write(min)}" : "") + (max < float.MaxValue ? $" to {Json.Write(max)}" : ""));
+
+        public static int Within(int value, string argument, int min, int max) =>
+            value >= min && value <= max ? value : throw Values.Invalid(argument, value, $"a whole number from {min} to {max}");
+
         /// <summary>A value that was not given passes.</summary>
         public static void Require(string argument, float? value, float min, float max = float.PositiveInfinity)
         {
