@@ -89,6 +89,19 @@ fn assert_unlisted_actions_and_nested_arguments_work(client: &Client) {
         })
     );
 
+    let describe = |name| {
+        client.call(
+            "manage_tools",
+            json!({"action": "describe", "tools": [name]}),
+        )
+    };
+    let arguments = describe("oven he")["data"]["tools"][0]["inputSchema"]["properties"].take();
+    assert_eq!(arguments["action"]["description"], "heat: Warms up.");
+    assert_eq!(arguments["action"]["enum"], json!(["heat"]));
+    let arguments = describe("kettle pour")["data"]["tools"][0]["inputSchema"]["properties"].take();
+    assert!(arguments["owner"].is_object() && arguments["litres"].is_null());
+    assert_says(&describe("oven cool")["error"], "heat, tune");
+
     let heat = |nested| json!({"action": "heat", "properties": nested});
     assert_eq!(client.data("oven", heat(json!({"topHeat": 9}))), 9);
     assert_eq!(client.data("oven", heat(json!(r#"{"top_heat": 8}"#))), 8);

@@ -50,8 +50,7 @@ fn words(text: &str) -> BTreeSet<&str> {
 
 #[test]
 fn the_skill_s_examples_work_and_the_instructions_name_every_family() {
-    let project = Project::new();
-    std::fs::remove_dir_all(project.path("Assets/Editor")).unwrap();
+    let project = Project::with_every_package();
     let printed = project.cli().arg("skill").output().unwrap();
     let skill = String::from_utf8(printed.stdout).unwrap();
     assert!(skill.starts_with("---\nname: unity-mcp-native\ndescription: \""));

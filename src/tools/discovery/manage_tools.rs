@@ -1,5 +1,6 @@
 //! `manage_tools` finds the tools that `tools/list` leaves out, and adds whole groups to that list.
 
+mod narrowing;
 mod search;
 
 use std::collections::BTreeMap;
@@ -157,7 +158,7 @@ impl<'a> View<'a> {
         let message = match found.len() {
             0 => "No tool has any of these words. Leave query out to see every tool.".to_owned(),
             total => format!(
-                "{} of {total} matching tools. describe gives their arguments.",
+                "{} of {total} matching tools. describe gives their arguments, or for \"TOOL ACTION\" those of one action.",
                 shown.len()
             ),
         };
@@ -176,15 +177,18 @@ impl<'a> View<'a> {
                 format!("Argument 'tools' must name 1 to {MAX_FOUND} tools. search finds them.");
             return Err(Failure::new(Code::InvalidArgument, message));
         }
-        let described = names.iter().map(|name| {
+        let described = names.iter().map(|wanted| {
+            let mut words = wanted.split_whitespace();
+            let name = words.next().unwrap_or_default();
             let tool = self.all.iter().find(|tool| tool.name() == name).ok_or_else(|| {
                 let nearest = suggestion(name, self.all.iter().map(Tool::name));
                 let unknown = Failure::new(Code::UnknownTool, format!("There is no tool {}.{nearest}", quoted(name)));
                 self.optional_packages.for_missing_tool(name).unwrap_or(unknown)
             })?;
+            let narrowed = narrowing::to_actions(tool.schema(), &Vec::from_iter(words))?;
             Ok(json!({
                 "name": name, "description": tool.description(), "group": tool.group(), "listed": self.lists(tool),
-                "read_only": tool.is_read_only(), "inputSchema": schema::in_full(tool.schema()),
+                "read_only": tool.is_read_only(), "inputSchema": schema::in_full(&narrowed),
             }))
         });
         let described = described.collect::<Result<Value, Failure>>()?;

@@ -21,6 +21,7 @@ const WINDOWS_LIBRARIES: &[&str] = &[
     "bcrypt.dll",
     "bcryptprimitives.dll",
     "combase.dll",
+    "iphlpapi.dll",
     "kernel32.dll",
     "ntdll.dll",
     "ole32.dll",

@@ -47,6 +47,8 @@ namespace UnityEngine.InputSystem
             editorInputBehaviorInPlayMode: InputSettings.EditorInputBehaviorInPlayMode.AllDeviceInputAlwaysGoesToGameView,
         };
 
+        private static InputUpdateType? latestPlayerUpdate;
+
         private static bool IsGamePlaying => EditorApplication.isPlaying && !EditorApplication.isPaused;
 
         public static TDevice AddDevice<TDevice>(string? name = null) where TDevice : InputDevice
@@ -101,6 +103,9 @@ namespace UnityEngine.InputSystem
                         phase[index].updateDelegate = () => Run(InputUpdateType.Fixed);
                 }
             }
+            int start = Array.FindIndex(loop.subSystemList!, phase => phase.type == typeof(Initialization));
+            loop.subSystemList![start].subSystemList = (loop.subSystemList[start].subSystemList ?? Array.Empty<PlayerLoopSystem>())
+                .Append(new PlayerLoopSystem { type = typeof(InputSystem), updateDelegate = RestorePlayerState }).ToArray();
             LowLevelLoop.SetPlayerLoop(loop);
             EditorApplication.update += () => Run(InputUpdateType.Editor);
             EditorApplication.playModeStateChanged += change =>
@@ -110,6 +115,13 @@ namespace UnityEngine.InputSystem
                 InputAction.Enabled.Clear();
                 InputUser.Users.Clear();
             };
+        }
+
+        /// <summary>As InputManager.OnPlayerLoopInitialization does, so that FixedUpdate does not read the Editor's state.</summary>
+        private static void RestorePlayerState()
+        {
+            if (IsGamePlaying && latestPlayerUpdate is { } latest)
+                InputState.currentUpdateType = latest;
         }
 
         private static void Run(InputUpdateType type)
@@ -125,6 +137,7 @@ namespace UnityEngine.InputSystem
                 return;
 
             InputState.currentUpdateType = type;
+            latestPlayerUpdate = isEditor ? latestPlayerUpdate : type;
             if (!isEditor)
                 Devices.ForEach(device => device.BeginPlayerUpdate());
             foreach (InputEventPtr each in Queue.Where(queued => IsForEditor(queued.Device) == isEditor).ToArray())
