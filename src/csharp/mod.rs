@@ -4,6 +4,7 @@ pub mod compile;
 pub mod diagnostic;
 pub mod editor_log;
 pub mod inputs;
+pub mod patch;
 pub mod script;
 pub mod sources;
 pub mod symbols;

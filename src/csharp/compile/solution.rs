@@ -1,5 +1,7 @@
 //! A project's editable assemblies as they are on disk, for questions that only the compiler can answer.
 
+use std::collections::BTreeMap;
+
 use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -59,11 +61,23 @@ impl Solution {
         arguments: Value,
         stop: &CancellationToken,
     ) -> Result<T, Failure> {
+        self.ask_about(BTreeMap::new(), name, arguments, stop)
+    }
+
+    /// Like `ask`, with bytes that stand in for the files at these paths.
+    pub fn ask_about<T: DeserializeOwned>(
+        &self,
+        contents: BTreeMap<String, Vec<u8>>,
+        name: &str,
+        arguments: Value,
+        stop: &CancellationToken,
+    ) -> Result<T, Failure> {
         let project = self.workspace.project();
         let (settings, assemblies) = (&self.settings, self.assemblies());
         let request = request::for_assemblies(name, project, settings, assemblies);
         let mut request = request.map_err(not_analysed)?;
         request.arguments = arguments;
+        request.contents.extend(contents);
         (request.send(&self.workspace, stop, |_| ())).map_err(not_analysed)
     }
 }

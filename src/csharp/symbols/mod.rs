@@ -14,6 +14,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::compile::solution::Solution;
 pub use super::syntax::symbols::Kind;
+use super::worker::Answer;
 use crate::reply::{Code, Failure, cut};
 
 const MAX_NAME_BYTES: usize = 4096;
@@ -49,13 +50,6 @@ pub struct Uses {
     /// One for each line that uses the symbol. Declarations are left out.
     pub uses: Vec<CodeUse>,
     pub unresolved: Vec<Unresolved>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Answer<T> {
-    Ok(T),
-    Refused { reason: String, message: String },
 }
 
 /// Blocks until the compiler has bound every place that spells the name.

@@ -54,6 +54,14 @@ enum Message<T> {
     Fault(String),
 }
 
+/// The result of a request that the worker may refuse.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Answer<T> {
+    Ok(T),
+    Refused { reason: String, message: String },
+}
+
 /// A project's worker, which starts with the first request and takes one at a time.
 #[derive(Default)]
 pub struct Worker(Mutex<Option<Running>>);

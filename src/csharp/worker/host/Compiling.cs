@@ -67,7 +67,7 @@ namespace UnityMcp.Worker
             .Take(MaxDiagnosticsPerAssembly)
             .ToList();
 
-        private static Described Describe(Diagnostic diagnostic, Snapshot files)
+        public static Described Describe(Diagnostic diagnostic, Snapshot files)
         {
             string message = diagnostic.GetMessage(CultureInfo.InvariantCulture).Split('\n')[0].TrimEnd();
             var described = new Described
@@ -89,7 +89,7 @@ namespace UnityMcp.Worker
             return described;
         }
 
-        private sealed class Described
+        public sealed class Described
         {
             public string? File { get; set; }
 

@@ -12,6 +12,7 @@ namespace UnityMcp.Worker
             ["check"] = Compiling.Check,
             ["emit"] = Compiling.Emit,
             ["find_uses"] = Search.FindUses,
+            ["patch"] = Patching.Compile,
             ["rename"] = Rename.Plan,
         };
     }

@@ -44,6 +44,11 @@ namespace UnityMcp.Worker
         /// <summary>Netcode for GameObjects rewrites the compiled code, and fails if a method with one of these attributes does not end with its name.</summary>
         private static readonly string[] RpcAttributes = { "ServerRpc", "ClientRpc", "Rpc" };
 
+        /// <summary>A base class that the compiler cannot find may well derive from MonoBehaviour.</summary>
+        public static HashSet<string> MessagesOf(INamedTypeSymbol type) =>
+            Messages.Where(it => type.Inherits(it.Key) || (it.Key == MonoBehaviour && type.HasUnknownBase()))
+                .SelectMany(it => it.Value.Split((char[]?)null, StringSplitOptions.RemoveEmptyEntries)).ToHashSet();
+
         public static void Enforce(ISymbol member, string newName)
         {
             if (member is not IMethodSymbol { MethodKind: MethodKind.Ordinary })
@@ -51,10 +56,7 @@ namespace UnityMcp.Worker
                 return;
             }
 
-            // A base class that the compiler cannot find may well derive from MonoBehaviour.
-            INamedTypeSymbol type = member.ContainingType;
-            var messages = Messages.Where(it => type.Inherits(it.Key) || (it.Key == MonoBehaviour && type.HasUnknownBase()))
-                .SelectMany(it => it.Value.Split((char[]?)null, StringSplitOptions.RemoveEmptyEntries)).ToHashSet();
+            HashSet<string> messages = MessagesOf(member.ContainingType);
             if (messages.Contains(member.Name))
             {
                 throw new Refusal("unity_message", $"Unity calls '{member.FullName()}' by its name, and would stop calling it. Move its body into a new method instead.");
