@@ -8,7 +8,7 @@ extern "C" {
 #endif
 
 // Increase this whenever the exports or the JSON that they carry change.
-#define UMCP_ABI_VERSION 2u
+#define UMCP_ABI_VERSION 3u
 #define UMCP_FLAG_CHANGING_PLAY_MODE 64u
 // This is set only while the compiler runs, whereas `FLAG_COMPILING` stays set until the reload.
 #define UMCP_FLAG_COMPILER_RUNNING 2u
@@ -67,6 +67,10 @@ void umcp_free(UmcpBuffer buffer);
 // Registers the domain's commands. Takes `{generation, editor, commands, prompts, problems}` and replies
 // `{accepted, problems}`. `umcp_take` returns no step until this has been called.
 UmcpStatus umcp_publish(const uint8_t* request, uint32_t length, UmcpBuffer* reply);
+
+// Sends calls of some methods to others, in place of all earlier redirections. Takes
+// `{domain, redirections: [{from, to}]}` and replies `{failures: [{index, reason}]}`. A failure changes nothing.
+UmcpStatus umcp_redirect(const uint8_t* request, uint32_t length, UmcpBuffer* reply);
 
 // Receives an event such as a log entry or a compile result, as `{event, …}`. It may be called from any
 // thread.

@@ -2,7 +2,7 @@
 //! `cargo xtask bindings` generates their C# declarations.
 //!
 //! Text is UTF-8, passed as a pointer and a length. Rust never calls into C#, and never keeps a pointer after
-//! a call returns.
+//! a call returns, except to the methods that it redirects.
 #![allow(unsafe_code)]
 #![allow(
     clippy::missing_safety_doc,
@@ -11,6 +11,7 @@
 
 mod border;
 mod host;
+mod redirect;
 
 use interoptopus::inventory::RustInventory;
 use interoptopus::{constant, ffi, function};
@@ -22,7 +23,7 @@ use crate::editor::waker::Order;
 
 /// Increase this whenever the exports or the JSON that they carry change.
 #[ffi]
-pub const ABI_VERSION: u32 = 2;
+pub const ABI_VERSION: u32 = 3;
 
 /// C# calls this before any other export. Its name and signature must never change.
 #[ffi]
@@ -79,6 +80,18 @@ pub unsafe fn umcp_control(request: *const u8, length: u32, reply: *mut Buffer) 
 pub unsafe fn umcp_file_state(request: *const u8, length: u32, reply: *mut Buffer) -> Status {
     // SAFETY: The caller upholds this function's safety contract.
     unsafe { respond(request, length, reply, host::file_state) }
+}
+
+/// Sends calls of some methods to others, in place of all earlier redirections. Takes
+/// `{domain, redirections: [{from, to}]}` and replies `{failures: [{index, reason}]}`. A failure changes nothing.
+///
+/// # Safety
+/// `request` points to `length` bytes, and `reply` is writable. Each pair holds the addresses of two compiled
+/// methods that are called in the same way. `domain` changes only once the earlier domain's code has been unloaded.
+#[ffi]
+pub unsafe fn umcp_redirect(request: *const u8, length: u32, reply: *mut Buffer) -> Status {
+    // SAFETY: The caller upholds this function's safety contract.
+    unsafe { respond(request, length, reply, |it| Ok(redirect::set_all(&it))) }
 }
 
 /// Attaches a new C# domain in place of the previous one. Returns the generation number that identifies the
@@ -215,6 +228,7 @@ pub fn inventory() -> RustInventory {
         .register(function!(umcp_settings))
         .register(function!(umcp_control))
         .register(function!(umcp_file_state))
+        .register(function!(umcp_redirect))
         .register(function!(umcp_attach))
         .register(function!(umcp_detach))
         .register(function!(umcp_publish))

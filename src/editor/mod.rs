@@ -6,6 +6,7 @@ mod app_nap;
 pub mod catalogue;
 pub mod compiles;
 pub mod console;
+pub mod detour;
 pub mod dialects;
 pub mod dialogs;
 pub mod freshness;
@@ -17,6 +18,7 @@ mod journal;
 pub mod link;
 mod losses;
 pub mod output;
+pub mod patches;
 mod polling;
 pub mod presence;
 pub mod process;
@@ -38,6 +40,7 @@ use self::jobs::Jobs;
 use self::link::{Lane, Link, StepEnd};
 use self::losses::Losses;
 use self::output::{Output, Report};
+use self::patches::Patches;
 use self::polling::Turns;
 use crate::project::Workspace;
 use crate::reply::{Code, Failure, Object, Reply};
@@ -52,6 +55,7 @@ pub struct Editor {
     pub has_stopped: AtomicBool,
     pub losses: Losses,
     freshness: Freshness,
+    patches: Patches,
     turns: Turns,
 }
 
@@ -87,6 +91,7 @@ impl Editor {
             output: Mutex::default(),
             losses: Losses::follow(workspace, expected),
             freshness: Freshness::of(workspace, expected),
+            patches: Patches::default(),
             turns: Turns::default(),
             has_stopped: AtomicBool::new(false),
         }
@@ -152,8 +157,9 @@ impl Editor {
     pub fn take_in(&self, report: Report) {
         let shortened = |text: String| text.chars().take(MAX_PROGRESS_CHARS).collect();
         self.losses.take_in(&report);
+        self.follow_patches(&report);
         match report {
-            Report::CompileStarted => self.freshness.compiles.note_start(),
+            Report::CompileStarted => self.note_compile_start(),
             Report::CompileFinished => self.freshness.compiles.note_finish(),
             _ => {}
         }

@@ -4,6 +4,7 @@
 mod disks;
 mod dotnet;
 mod kills;
+mod patches;
 mod soak;
 mod state_folder;
 mod traffic;

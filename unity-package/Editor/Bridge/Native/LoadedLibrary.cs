@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Globalization;
 using System.IO;
 using UnityEditor;
 using PackageInfo = UnityEditor.PackageManager.PackageInfo;
@@ -11,6 +12,13 @@ namespace UnityMcpNative
     {
         private const string PathKey = "UnityMcp.LibraryPath";
         private const string StampKey = "UnityMcp.LibraryStamp";
+        private const string PackageKey = "UnityMcp.LibraryPackage";
+        private const string OriginalKey = "UnityMcp.LibraryOriginal";
+        private const string CheckedKey = "UnityMcp.LibraryChecked";
+        private const string CliKey = "UnityMcp.LibraryCli";
+
+        /// <summary>A file system's clock is coarse, so a change just after a check can bear an earlier time.</summary>
+        private const int ClockSlackMilliseconds = 50;
 
         private static NativeServer? current;
 
@@ -31,6 +39,33 @@ namespace UnityMcpNative
         {
             PackageInfo package = PackageInfo.FindForAssembly(typeof(LoadedLibrary).Assembly)
                 ?? throw new BridgeException("Its files are not in a package. Install it with the Package Manager, not under Assets.");
+            string identity = package.resolvedPath + "|" + package.version;
+            return (identity == SessionState.GetString(PackageKey, "") ? ReuseIfUntouched() : null) ?? CompareAndLoad(package, identity);
+        }
+
+        /// <summary>
+        /// Asks the loaded library whether its original was touched. Reading the file's time in C# would have Mono compile
+        /// about 130 methods for files and time zones after each reload.
+        /// </summary>
+        private static NativeServer? ReuseIfUntouched()
+        {
+            try
+            {
+                var server = new NativeServer(OsLibrary.Load(SessionState.GetString(PathKey, "")));
+                CliPath = SessionState.GetString(CliKey, "");
+                return server.IsUnchanged(SessionState.GetString(OriginalKey, ""), SessionState.GetString(CheckedKey, "0")) ? server : null;
+            }
+            catch (BridgeException)
+            {
+                // The scripts are newer than the loaded library.
+                return null;
+            }
+        }
+
+        private static NativeServer CompareAndLoad(PackageInfo package, string identity)
+        {
+            long checkedAt = (DateTime.UtcNow.AddMilliseconds(-ClockSlackMilliseconds) - DateTime.UnixEpoch).Ticks / 10;
+            SessionState.EraseString(PackageKey);
             FileInfo original = LibraryCopy.OriginalIn(package.resolvedPath);
             CliPath = Path.Combine(original.DirectoryName!, OsLibrary.IsWindows ? "unity-mcp.exe" : "unity-mcp");
 
@@ -50,6 +85,10 @@ namespace UnityMcpNative
             var server = new NativeServer(OsLibrary.Load(wanted));
             SessionState.SetString(PathKey, wanted);
             SessionState.SetString(StampKey, stamp);
+            SessionState.SetString(OriginalKey, original.FullName);
+            SessionState.SetString(CheckedKey, checkedAt.ToString(CultureInfo.InvariantCulture));
+            SessionState.SetString(CliKey, CliPath);
+            SessionState.SetString(PackageKey, identity);
             return server;
         }
 

@@ -9,7 +9,7 @@ namespace UnityMcpNative
     internal static class NativeConstants
     {
         // Increase this whenever the exports or the JSON that they carry change.
-        public const uint AbiVersion = 2;
+        public const uint AbiVersion = 3;
         public const uint FlagChangingPlayMode = 64;
         // This is set only while the compiler runs, whereas `FLAG_COMPILING` stays set until the reload.
         public const uint FlagCompilerRunning = 2;
@@ -104,6 +104,13 @@ namespace UnityMcpNative
         private PublishCall? publish;
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         public delegate NativeStatus PublishCall(byte[] request, uint length, out NativeBuffer reply);
+
+        // Sends calls of some methods to others, in place of all earlier redirections. Takes
+        // `{domain, redirections: [{from, to}]}` and replies `{failures: [{index, reason}]}`. A failure changes nothing.
+        public RedirectCall Redirect => redirect ??= Bind<RedirectCall>("umcp_redirect");
+        private RedirectCall? redirect;
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        public delegate NativeStatus RedirectCall(byte[] request, uint length, out NativeBuffer reply);
 
         // Receives an event such as a log entry or a compile result, as `{event, …}`. It may be called from any
         // thread.

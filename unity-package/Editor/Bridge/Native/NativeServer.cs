@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Collections.Generic;
 using System.Runtime.InteropServices;
 using System.Text;
 using Newtonsoft.Json.Linq;
@@ -25,7 +26,9 @@ namespace UnityMcpNative
 
         private delegate NativeStatus JsonCall(byte[] request, uint length, out NativeBuffer reply);
 
-        public JToken Start(string? cli) => Exchange(native.Start.Invoke, new JObject { ["project"] = ProjectFolders.Root, ["cli"] = cli });
+        /// <summary>Returns the reply as JSON text.</summary>
+        public string Start(string? cli) =>
+            Exchange(native.Start.Invoke, Encoding.UTF8.GetBytes(new JsonText().Add("project", ProjectFolders.Root).Add("cli", cli).ToString()));
 
         public void Shutdown() => native.Shutdown();
 
@@ -42,11 +45,33 @@ namespace UnityMcpNative
             return Exchange(native.FileState.Invoke, new JObject { ["project"] = ProjectFolders.Root, ["file"] = file, ["since"] = microseconds }).Value<string>("state")!;
         }
 
+        /// <summary>Sets the redirections of hot reload. It also works while the server is stopped.</summary>
+        public JToken Redirect(JObject request) => Exchange(native.Redirect.Invoke, request);
+
+        /// <summary>Asks what <see cref="FileState"/> does, with no JSON parser. The time is in microseconds since 1970.</summary>
+        public bool IsUnchanged(string file, string since)
+        {
+            JsonText request = new JsonText().Add("project", ProjectFolders.Root).Add("file", file).AddJson("since", since);
+            return Exchange(native.FileState.Invoke, Encoding.UTF8.GetBytes(request.ToString())) == "{\"state\":\"unchanged\"}";
+        }
+
         public uint Attach() => native.Attach();
 
         public void Detach(uint generation) => native.Detach(generation);
 
-        public JToken Publish(JObject catalogue) => Exchange(native.Publish.Invoke, catalogue);
+        /// <summary>Sends the pieces as one JSON text, and returns the reply as JSON text.</summary>
+        public string Publish(List<string> pieces)
+        {
+            int length = 0;
+            foreach (string piece in pieces)
+                length += Encoding.UTF8.GetByteCount(piece);
+
+            var bytes = new byte[length];
+            int written = 0;
+            foreach (string piece in pieces)
+                written += Encoding.UTF8.GetBytes(piece, 0, piece.Length, bytes, written);
+            return Exchange(native.Publish.Invoke, bytes);
+        }
 
         public NativeStatus Wait(uint generation) => native.Wait(generation);
 
@@ -61,18 +86,24 @@ namespace UnityMcpNative
         }
 
         /// <summary>This method is safe to call on any thread.</summary>
-        public void Report(JObject report)
+        public void Report(JObject report) => Report(Json.Write(report));
+
+        /// <summary>This method is safe to call on any thread.</summary>
+        public void Report(JsonText report) => Report(report.ToString());
+
+        private void Report(string json)
         {
-            byte[] bytes = Encoding.UTF8.GetBytes(Json.Write(report));
+            byte[] bytes = Encoding.UTF8.GetBytes(json);
             native.Report(bytes, (uint)bytes.Length);
         }
 
-        private JToken Exchange(JsonCall call, JObject request)
+        private JToken Exchange(JsonCall call, JObject request) => Json.ParseOwn(Exchange(call, Encoding.UTF8.GetBytes(Json.Write(request))));
+
+        private string Exchange(JsonCall call, byte[] request)
         {
-            byte[] bytes = Encoding.UTF8.GetBytes(Json.Write(request));
-            NativeStatus status = call(bytes, (uint)bytes.Length, out NativeBuffer reply);
+            NativeStatus status = call(request, (uint)request.Length, out NativeBuffer reply);
             string text = Consume(reply);
-            return status == NativeStatus.Ok ? Json.ParseOwn(text) : throw new BridgeException(text);
+            return status == NativeStatus.Ok ? text : throw new BridgeException(text);
         }
 
         private string Consume(NativeBuffer buffer)

@@ -93,6 +93,13 @@ namespace UnityMcpNative.Tools
         public static int? LineIn(IEnumerable<StackFrame?> frames) => frames
             .FirstOrDefault(frame => frame?.GetFileName()?.EndsWith(SourceName, StringComparison.Ordinal) == true)?.GetFileLineNumber();
 
+        public static Assembly LoadAssembly(byte[] image, byte[] symbols) =>
+#if UNITY_6000_5_OR_NEWER
+            UnityEngine.Assemblies.CurrentAssemblies.LoadFromBytes(image, symbols);
+#else
+            Assembly.Load(image, symbols);
+#endif
+
         /// <summary>Other calls and the user can act while the snippet waits. Each of them starts an undo group, and their changes must stay.</summary>
         private static async Task<object> AwaitRest(Task<object?> rest, Watchdog watchdog, int firstUndoGroup, JObject data, SuccessResponse reply)
         {
@@ -141,11 +148,7 @@ namespace UnityMcpNative.Tools
 
         private static MethodInfo Load(byte[] image, byte[] symbols)
         {
-#if UNITY_6000_5_OR_NEWER
-            Assembly assembly = UnityEngine.Assemblies.CurrentAssemblies.LoadFromBytes(image, symbols);
-#else
-            Assembly assembly = Assembly.Load(image, symbols);
-#endif
+            Assembly assembly = LoadAssembly(image, symbols);
             Type hooks = assembly.GetType("McpSnippets.__Watchdog", throwOnError: true)!;
             hooks.GetField("Hook")!.SetValue(null, new Action(() => Watchdog.Check(assembly)));
             hooks.GetField("SaveHook")!.SetValue(null, new Action<object?>(RequireNoSaveConflict));

@@ -1,0 +1,87 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Reflection;
+using System.Threading;
+using Newtonsoft.Json.Linq;
+
+namespace UnityMcpNative.Tools
+{
+    /// <summary>An assembly that the server has compiled, with replacements for methods of one script assembly.</summary>
+    internal sealed class Patch
+    {
+        /// <summary>An assembly stays loaded until the next reload, so each is loaded only once. Its name follows from its content.</summary>
+        private static readonly Dictionary<string, Assembly> Loaded = new Dictionary<string, Assembly>();
+
+        private readonly JToken description;
+
+        public Patch(JToken description)
+        {
+            this.description = description;
+            Target = Text("target");
+            Redirections = description["methods"]!.Select(method => new Redirection(Target, method)).ToArray();
+        }
+
+        public string Target { get; }
+
+        public Redirection[] Redirections { get; }
+
+        public IEnumerable<PatchRefusal?> FindOriginals()
+        {
+            if (Redirections.Length == 0)
+                return Array.Empty<PatchRefusal>();
+
+            // The patch names methods by their tokens, which hold for only one build of the assembly.
+            var moduleId = Guid.Parse(Text("module_id"));
+            Module[] modules = AssembliesResource.Loaded.Where(assembly => !assembly.IsDynamic).Select(assembly => assembly.ManifestModule)
+                .Where(module => module.ModuleVersionId == moduleId).ToArray();
+            if (modules.Length == 1)
+                return Redirections.Select(redirection => redirection.FindOriginal(modules[0]));
+
+            string cause = modules.Length == 0 ? "the Editor has loaded another build of it than the one on disk" : "the Editor has loaded it more than once";
+            return new[] { new PatchRefusal(Target, "assembly_changed", cause) };
+        }
+
+        public IEnumerable<PatchRefusal?> LoadAndCompile()
+        {
+            if (Redirections.Length == 0)
+                return Array.Empty<PatchRefusal>();
+
+            try
+            {
+                string name = Text("name");
+                if (!Loaded.TryGetValue(name, out Assembly? assembly))
+                    Loaded[name] = assembly = Load();
+                if (MechanismProbe.TryPrivateAccess(assembly) is { } obstacle)
+                    return new[] { obstacle };
+
+                Traces.Connect(assembly);
+                CompileAll(assembly);
+                return Redirections.Select(redirection => redirection.Compile(assembly)).ToArray();
+            }
+            catch (Exception failure) when (failure is not ThreadAbortException)
+            {
+                return new[] { new PatchRefusal(Target, "jit", $"Mono could not load or compile its patch ({PatchRefusal.Describe(failure)})") };
+            }
+        }
+
+        /// <summary>Lambdas and iterators would otherwise be compiled at their first call, too late for a refusal.</summary>
+        private static void CompileAll(Assembly assembly)
+        {
+            foreach (MethodBase method in assembly.GetTypes().SelectMany(CallSites.MethodsOf))
+            {
+                if (!method.ContainsGenericParameters && method.GetMethodBody() != null)
+                    _ = Detours.CodeOf(method);
+            }
+        }
+
+        private Assembly Load()
+        {
+            byte[] image = Convert.FromBase64String(Text("assembly"));
+            return RunSnippet.LoadAssembly(image, Convert.FromBase64String(Text("symbols")));
+        }
+
+        private string Text(string field) => description.Value<string>(field) ?? throw new ArgumentException($"The patch has no {field}.");
+    }
+}
