@@ -12,7 +12,7 @@ use super::object::Object;
 use super::part::Part;
 use super::reader::{Loaded, Reader};
 use super::summary::Summary;
-use super::yaml::Node;
+use super::yaml::{Node, may_name};
 use super::{managed, uses};
 use crate::csharp::syntax::declarations::Signature;
 use crate::project::guid::Guid;
@@ -304,7 +304,7 @@ pub fn animation_events_named(
     let clips = binary.filter(|it| it.has_extension(&["anim"]));
     found.binary.extend(clips.map(|it| it.path()));
     let files = (reader.index.entries()).filter(|it| it.facts().has_animation_events);
-    let may_name_it = |it: &Rc<Loaded>| !method.is_ascii() || it.file.text.contains(method);
+    let may_name_it = |it: &Rc<Loaded>| may_name(&it.file.text, method);
     for loaded in reader.load_with_unsaved(files).filter(may_name_it) {
         for (document, name) in animation_events(&loaded.file).filter(|it| it.1.text() == method) {
             let describe =

@@ -85,11 +85,7 @@ pub fn values_where(
             entries.filter(|it| it.facts().has_managed_objects || holders.contains(&it.path())),
         );
     }
-    let is_worth_parsing = |it: &Document| {
-        names
-            .iter()
-            .any(|name| !name.is_ascii() || it.text().contains(name))
-    };
+    let is_worth_parsing = |it: &Document| names.iter().any(|name| yaml::may_name(it.text(), name));
     for loaded in reader.load_with_unsaved(files) {
         for document in loaded.file.documents().filter(is_worth_parsing) {
             reader.deadline.check()?;
@@ -211,6 +207,10 @@ impl Search<'_> {
                 continue;
             }
             let Some(part) = self.reader.part(self.loaded, self.document, change.target) else {
+                let is_the_field = |step| self.names.iter().any(|it| it == step);
+                if change.path.split('.').any(is_the_field) {
+                    self.found.note_unsound_prefab(self.reader, self.document);
+                }
                 continue;
             };
             let class = match managed::split_path(&change.path) {

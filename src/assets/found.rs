@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
 use super::content;
@@ -158,6 +158,9 @@ pub struct Found {
     pub damaged: IndexSet<String>,
     /// Binary files that this kind of search cannot read.
     pub binary: IndexSet<String>,
+    /// Files with an override that may be a use, each with the prefab that fails [`Reader::is_sound`] and so hides
+    /// what the override belongs to.
+    pub unsound: IndexMap<String, String>,
 }
 
 impl Found {
@@ -169,12 +172,30 @@ impl Found {
             files: IndexSet::new(),
             damaged: IndexSet::new(),
             binary: IndexSet::new(),
+            unsound: IndexMap::new(),
         }
     }
 
     pub fn note_damage(&mut self, document: Document) {
         self.damaged
             .extend(document.fault().map(|_| document.file.path.clone()));
+    }
+
+    pub fn note_unsound_prefab(&mut self, reader: &Reader, instance: Document) {
+        let prefab = instance.prefab().filter(|it| !reader.is_sound(*it));
+        if let Some(prefab) = prefab.and_then(|it| reader.index.path_of(it)) {
+            (self.unsound).insert(instance.file.path.clone(), prefab.to_owned());
+        }
+    }
+
+    /// Each file of `unsound`, and why it was not examined.
+    pub fn hidden_overrides(&self) -> impl Iterator<Item = (&String, String)> {
+        self.unsound.iter().map(|(path, prefab)| {
+            let reason = format!(
+                "it overrides a field of that name in '{prefab}', whose nested prefabs form a circle, or are too many or too deep"
+            );
+            (path, reason)
+        })
     }
 
     pub fn add(&mut self, path: &str, describe: impl FnOnce() -> Use) {

@@ -112,7 +112,9 @@ impl<'r> Review<'r> {
         }
         let is_unsaved = (self.reader.unsaved.iter()).any(|it| assets.contains(&it.0.path));
         let opaque = (self.opaque.get().into_iter().flatten())
-            .find(|it| found.files.contains(&it.path) && stays(&&it.path));
+            .map(|it| (&it.path, it.reason.clone()))
+            .chain(found.hidden_overrides())
+            .find(|(path, _)| found.files.contains(*path) && stays(path));
         // A scene that is searched on disk and in the Editor would count twice.
         let is_exact = assets.len() == found.files.len() && !is_unsaved && opaque.is_none();
         let mut files = in_files(&assets, is_exact.then_some(found.total));
@@ -120,7 +122,7 @@ impl<'r> Review<'r> {
             files.push_str(" (counting what is not saved yet)");
         }
         let mut description = describe(files);
-        if let Some(OpaqueFile { path, reason, .. }) = opaque {
+        if let Some((path, reason)) = opaque {
             description +=
                 &format!(" '{path}' counts because a use in it cannot be ruled out: {reason}.");
         }

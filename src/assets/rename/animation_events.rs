@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::{Edited, Planner, may_name};
+use super::{Edited, Planner};
 use crate::assets::events;
 use crate::assets::file::{Document, MONO_BEHAVIOUR};
 use crate::assets::found::Found;
@@ -10,6 +10,7 @@ use crate::assets::index::Entry;
 use crate::assets::part::Part;
 use crate::assets::uses;
 use crate::assets::words::Role;
+use crate::assets::yaml::may_name;
 use crate::project::guid::Guid;
 use crate::reply::Failure;
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
-use super::{Edited, Planner, may_name};
+use super::{Edited, Planner};
 use crate::assets::events::{self, Call};
 use crate::assets::found::Found;
 use crate::assets::index::Entry;
@@ -11,6 +11,7 @@ use crate::assets::managed::classes_in;
 use crate::assets::part::Part;
 use crate::assets::reader::Loaded;
 use crate::assets::uses;
+use crate::assets::yaml::may_name;
 use crate::project::guid::Guid;
 use crate::reply::Failure;
 

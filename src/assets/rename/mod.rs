@@ -172,8 +172,3 @@ impl Planner<'_> {
         known.loses_data |= loses_data;
     }
 }
-
-/// Unity escapes every character that is not ASCII, so only such a name can be ruled out without parsing.
-fn may_name(yaml: &str, name: &str) -> bool {
-    !name.is_ascii() || yaml.contains(name)
-}

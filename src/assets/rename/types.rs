@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use super::{Edited, Planner, may_name};
+use super::{Edited, Planner};
 use crate::assets::managed::classes_in;
 use crate::assets::managed_uses::{self, StoredType};
 use crate::assets::reader::Loaded;
-use crate::assets::yaml::Node;
+use crate::assets::yaml::{Node, may_name};
 use crate::csharp::symbols::rename::TypeName;
 use crate::reply::Failure;
 

@@ -213,6 +213,11 @@ pub enum Step<'p> {
     Size,
 }
 
+/// Unity escapes every character that is not ASCII, so only such a name can be ruled out without parsing.
+pub fn may_name(yaml: &str, name: &str) -> bool {
+    !name.is_ascii() || yaml.contains(name)
+}
+
 /// The parts of a serialized property path.
 pub fn steps(path: &str) -> impl Iterator<Item = Step<'_>> {
     let mut parts = path.split('.').peekable();

@@ -150,6 +150,10 @@ impl FindReferences {
                     it.join(", ")
                 )
             }));
+            gaps.extend(found.hidden_overrides().map(|(path, reason)| Gap {
+                path: path.clone(),
+                reason,
+            }));
             gaps.extend(found.damaged.into_iter().map(|path| Gap {
                 path,
                 reason: "it is damaged; check_project says where".to_owned(),

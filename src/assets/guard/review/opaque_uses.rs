@@ -36,6 +36,10 @@ impl Review<'_> {
         names: &[String],
         found: &mut Found,
     ) {
+        if what == Stores::Scripts {
+            found.total += found.unsound.len();
+            found.files.extend(found.unsound.keys().cloned());
+        }
         if self.opaque_files().is_empty() {
             return;
         }

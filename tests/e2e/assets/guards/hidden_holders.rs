@@ -187,6 +187,30 @@ fn a_binary_asset_that_may_hold_a_member_is_named_and_guarded() {
 }
 
 #[test]
+fn an_override_on_a_prefab_that_contains_itself_is_named_and_guarded() {
+    let game = game_with_cart();
+    let (prefab, scene) = ("Assets/Loop.prefab", "Assets/Level.unity");
+    let inner = instance(9, prefab, 0, &[], &[]);
+    game.add(prefab, HEAD.to_owned() + &script(1, 0, CART, "") + &inner);
+    let overrides = [(1, "load", "7"), (1, "seatsTaken", "1")];
+    game.add(
+        scene,
+        HEAD.to_owned() + &instance(5, prefab, 0, &overrides, &[]),
+    );
+
+    let gap = &search(&game, "Cart", "load")["not_examined"]["first"][0];
+    assert_eq!(gap["path"], scene);
+    assert_says(&gap["reason"], prefab);
+    assert_refused(&game, CART, "int load", "int cargo", scene);
+    assert_refused(&game, CART, "int load", "int cargo", "circle");
+
+    assert_eq!(search(&game, "Cart", "seats")["not_examined"]["total"], 0);
+    assert_eq!(edit(&game, CART, "seats", "places", true), [""; 0]);
+    let renamed = "[FormerlySerializedAs(\"load\")] public int cargo";
+    assert_eq!(edit(&game, CART, "public int load", renamed, true), [""; 0]);
+}
+
+#[test]
 fn listeners_in_a_preset_are_found_and_guarded() {
     let game = game_with_cart();
     let (prefab, loud) = ("Assets/Cart.prefab", "Assets/Loud.preset");
