@@ -183,10 +183,12 @@ impl Facts {
         }
     }
 
-    pub fn of(name: &str, form: Form, bytes: &[u8]) -> Self {
+    /// `note` receives each mention that is counted.
+    pub fn of(name: &str, form: Form, bytes: &[u8], mut note: impl FnMut(Mention)) -> Self {
         let guid = is_meta(name).then(|| declared_guid(bytes)).flatten();
         let mut counts = HashMap::new();
         for mention in mentions_in(&form, bytes, guid) {
+            note(mention);
             *counts.entry(mention.guid).or_insert(0) += u32::from(!mention.is_bookkeeping);
             if counts.len() > MAX_DISTINCT_GUIDS {
                 let cause = format!("it holds more than {MAX_DISTINCT_GUIDS} different GUIDs");

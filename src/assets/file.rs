@@ -1,10 +1,10 @@
 //! A scene, prefab, `.meta` or other YAML asset, split into documents that are parsed when needed.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use memchr::memmem;
 
 use super::content;
@@ -49,33 +49,46 @@ pub struct AssetFile {
     /// For each GameObject, the documents that name it as their owner.
     components: OnceCell<HashMap<Key, Vec<usize>>>,
     lines: Lines,
+    /// This is set if `text` has only some of the file's documents.
+    coverage: Option<Coverage>,
+}
+
+/// What an excerpt has of its file.
+pub struct Coverage {
+    /// It has every document with one of these ids, and every stub of such an instance.
+    ids: HashSet<Key>,
+    /// The offset of each document in the excerpt, and the number of lines before it in the file.
+    starts: Vec<(usize, usize)>,
+    is_exceeded: Cell<bool>,
+}
+
+impl Coverage {
+    pub fn new(ids: HashSet<Key>, starts: Vec<(usize, usize)>) -> Self {
+        Self {
+            ids,
+            starts,
+            is_exceeded: Cell::new(false),
+        }
+    }
 }
 
 impl AssetFile {
     pub fn new(path: String, text: String) -> Self {
-        let section = |(class, id, is_stub), body| Section {
+        let section = |class, id, is_stub, start| Section {
             id,
             class,
             is_stub,
-            body,
+            body: start..text.len(),
             tree: OnceCell::new(),
             overrides: OnceCell::new(),
             names: OnceCell::new(),
         };
-        let (bytes, mut sections) = (text.as_bytes(), Vec::new());
-        if content::is_meta(&path) {
-            sections.push(section((0, 0, false), 0..text.len()));
-        }
-        let starts = memmem::find_iter(bytes, "--- !u!");
-        for start in starts.filter(|at| *at == 0 || b"\r\n".contains(&bytes[at - 1])) {
-            let length = memchr::memchr2(b'\r', b'\n', &bytes[start..]);
-            let end = length.map_or(text.len(), |it| start + it);
-            if let Some(header) = header(&text[start..end]) {
-                if let Some(earlier) = sections.last_mut() {
-                    earlier.body.end = start;
-                }
-                sections.push(section(header, end..text.len()));
+        let mut sections = Vec::from_iter(content::is_meta(&path).then(|| section(0, 0, false, 0)));
+        for it in headers(text.as_bytes()) {
+            if let Some(earlier) = sections.last_mut() {
+                earlier.body.end = it.line.start;
             }
+            sections.push(section(it.class, it.id, it.is_stub, it.line.end));
         }
         let numbered = sections.iter().enumerate().rev();
         Self {
@@ -86,6 +99,28 @@ impl AssetFile {
             stubs: OnceCell::new(),
             components: OnceCell::new(),
             lines: Lines::default(),
+            coverage: None,
+        }
+    }
+
+    pub fn excerpt(path: String, text: String, coverage: Coverage) -> Self {
+        Self {
+            coverage: Some(coverage),
+            ..Self::new(path, text)
+        }
+    }
+
+    /// Whether every lookup so far has given what the whole file would give.
+    pub fn has_sufficed(&self) -> bool {
+        !(self.coverage.as_ref()).is_some_and(|it| it.is_exceeded.get())
+    }
+
+    /// Every lookup calls this with the id that it depends on, or with `None` if it depends on all documents.
+    fn note_lookup(&self, id: Option<i64>) {
+        if let Some(coverage) = &self.coverage
+            && !id.is_some_and(|it| coverage.ids.contains(&Key::of(it)))
+        {
+            coverage.is_exceeded.set(true);
         }
     }
 
@@ -94,6 +129,7 @@ impl AssetFile {
     }
 
     pub fn documents(&self) -> impl ExactSizeIterator<Item = Document<'_>> {
+        self.note_lookup(None);
         (0..self.sections.len()).map(|number| self.document(number))
     }
 
@@ -102,6 +138,7 @@ impl AssetFile {
     }
 
     pub fn find(&self, id: i64) -> Option<Document<'_>> {
+        self.note_lookup(Some(id));
         self.by_id.get(&Key::of(id)).map(|at| self.document(*at))
     }
 
@@ -112,9 +149,10 @@ impl AssetFile {
 
     /// This file's id for the part that has the id `source` in the instance's prefab.
     pub fn id_of_part(&self, instance: i64, source: i64) -> i64 {
+        self.note_lookup(Some(instance));
         let stubs = self.stubs.get_or_init(|| {
-            let stubs = self
-                .documents()
+            let stubs = (0..self.sections.len())
+                .map(|number| self.document(number))
                 .filter_map(|it| Some((it.stands_for()?, it.id())));
             stubs
                 .map(|((instance, source), id)| ((Key::of(instance.id()), Key::of(source)), id))
@@ -144,16 +182,45 @@ impl AssetFile {
     }
 
     pub fn line_of(&self, offset: usize) -> usize {
-        self.lines.of(self.text.as_bytes(), offset)
+        let line_of = |offset| self.lines.of(self.text.as_bytes(), offset);
+        let starts = self.coverage.as_ref().map_or(&[][..], |it| &it.starts);
+        match starts[..starts.partition_point(|it| it.0 <= offset)].last() {
+            Some(&(start, lines_before)) => lines_before + 1 + line_of(offset) - line_of(start),
+            None => line_of(offset),
+        }
     }
 }
 
-/// Parses a header such as `--- !u!4 &123 stripped` into the class, the id, and whether it is a stub.
-fn header(line: &str) -> Option<(u32, i64, bool)> {
-    let mut words = line.strip_prefix("--- !u!")?.split_ascii_whitespace();
-    let class = words.next()?.parse().ok()?;
-    let id = words.next()?.strip_prefix('&')?.parse().ok()?;
-    Some((class, id, words.next() == Some("stripped")))
+/// The line that starts a document, such as `--- !u!4 &123 stripped`.
+pub struct Header {
+    pub class: u32,
+    pub id: i64,
+    pub is_stub: bool,
+    pub line: Range<usize>,
+}
+
+pub fn headers(yaml: &[u8]) -> impl Iterator<Item = Header> {
+    const MARK: &str = "--- !u!";
+    let starts = memmem::find_iter(yaml, MARK);
+    let starts = starts.filter(|at| *at == 0 || b"\r\n".contains(&yaml[at - 1]));
+    starts.filter_map(|start| {
+        let length = memchr::memchr2(b'\r', b'\n', &yaml[start..]);
+        let line = start..length.map_or(yaml.len(), |it| start + it);
+        let words = yaml[start + MARK.len()..line.end].split(u8::is_ascii_whitespace);
+        let mut words = words.filter(|it| !it.is_empty()).map(str::from_utf8);
+        Some(Header {
+            class: words.next()?.ok()?.parse().ok()?,
+            id: words.next()?.ok()?.strip_prefix('&')?.parse().ok()?,
+            is_stub: words.next() == Some(Ok("stripped")),
+            line,
+        })
+    })
+}
+
+/// The id of the instance that a stub with these fields belongs to.
+pub fn instance_named_by(fields: Node) -> Option<i64> {
+    let link = (fields.link("m_PrefabInstance")).or_else(|| fields.link("m_PrefabInternal"));
+    Some(link?.id)
 }
 
 /// One object as it is written in its file.
@@ -243,11 +310,9 @@ impl<'f> Document<'f> {
     /// For a stub, this returns its instance and its id in that instance's prefab.
     pub fn stands_for(self) -> Option<(Self, i64)> {
         let fields = self.is_stub().then(|| self.fields())?;
-        let either = |new, old| fields.link(new).or_else(|| fields.link(old));
-        let instance = self
-            .file
-            .find(either("m_PrefabInstance", "m_PrefabInternal")?.id)?;
-        let source = either("m_CorrespondingSourceObject", "m_PrefabParentObject")?;
+        let instance = self.file.find(instance_named_by(fields)?)?;
+        let source = (fields.link("m_CorrespondingSourceObject"))
+            .or_else(|| fields.link("m_PrefabParentObject"))?;
         instance.prefab().map(|_| (instance, source.id))
     }
 

@@ -119,3 +119,85 @@ fn a_check_does_not_read_large_assets_again_for_each_user() {
         );
     }
 }
+
+/// A seeded hierarchy of objects and instances of the prefab `guid(0)`, of which a few use `guid(1)`.
+fn scene(random: &mut fastrand::Rng, is_damaged: bool) -> String {
+    let (prefab, used) = (guid(0), guid(1));
+    let (mut documents, mut nodes) = (Vec::new(), vec![0]);
+    for id in (10..3000).step_by(10) {
+        let father = match is_damaged && random.u8(..8) == 0 {
+            true => random.i64(1..3000),
+            false => nodes[random.usize(..nodes.len())],
+        };
+        let skin = match random.u8(..20) {
+            0 => format!("{{fileID: 1, guid: {used}}}"),
+            _ => "{fileID: 0}".to_owned(),
+        };
+        let (node, script) = (id + 1, id + 2);
+        nodes.push(node);
+        if random.bool() {
+            documents.extend([
+                format!("--- !u!1 &{id}\nGameObject:\n  m_Component:\n  - component: {{fileID: {node}}}\n  m_Name: Own {id}\n"),
+                format!("--- !u!4 &{node}\nTransform:\n  m_GameObject: {{fileID: {id}}}\n  m_Father: {{fileID: {father}}}\n"),
+            ]);
+        } else {
+            let instance = id + 3;
+            let stub = |header: String, source| {
+                format!(
+                    "--- !u!{header}:\n  m_CorrespondingSourceObject: {{fileID: {source}, guid: {prefab}}}\n  m_PrefabInstance: {{fileID: {instance}}}\n"
+                )
+            };
+            documents.extend([
+                format!(
+                    "--- !u!1001 &{instance}\nPrefabInstance:\n  m_Modification:\n    m_TransformParent: {{fileID: {father}}}\n    \
+                     m_Modifications:\n    - target: {{fileID: 1, guid: {prefab}}}\n      propertyPath: m_Name\n      value: Copy {id}\n      \
+                     objectReference: {skin}\n  m_SourcePrefab: {{fileID: 100100000, guid: {prefab}}}\n"
+                ),
+                stub(format!("1 &{id} stripped\nGameObject"), 1),
+                stub(format!("4 &{node} stripped\nTransform"), 2),
+            ]);
+        }
+        // A bad merge repeats an id.
+        let script = if is_damaged && random.u8(..8) == 0 {
+            father
+        } else {
+            script
+        };
+        documents.push(format!("--- !u!114 &{script}\nMonoBehaviour:\n  m_GameObject: {{fileID: {id}}}\n  skin: {skin}\n"));
+    }
+    random.shuffle(&mut documents);
+    format!("%YAML 1.1\n{}", documents.concat())
+}
+
+#[test]
+fn a_search_reads_a_sound_scene_only_in_part_and_gives_what_the_whole_gives() {
+    let prefab = "--- !u!1 &1\nGameObject:\n  m_Component:\n  - component: {fileID: 2}\n  m_Name: Root\n\
+                  --- !u!4 &2\nTransform:\n  m_GameObject: {fileID: 1}\n  m_Father: {fileID: 0}\n";
+    let search = |scene: String| {
+        let files = [
+            ("A.prefab", prefab.to_owned()),
+            ("B.mat", String::new()),
+            ("C.unity", scene),
+        ];
+        let mut found = Found::new(1..100);
+        ask(&files.map(|it| (it.0.to_owned(), it.1)), |reader| {
+            let target = Target::resolve(reader, "Assets/B.mat").unwrap();
+            target.uses(reader, &mut found).unwrap();
+        });
+        assert!(found.uses.len() > 3);
+        (serde_json::json!(found.uses), BYTES_LOADED.get())
+    };
+    for seed in 0..18 {
+        let (is_damaged, line_end) = (seed % 2 == 1, ["\n", "\r\n", "\r"][seed % 3]);
+        let scene = scene(&mut fastrand::Rng::with_seed(seed as u64), is_damaged);
+        let scene = scene.replace('\n', line_end);
+        // A file with a byte order mark is always read whole.
+        let (expected, whole) = search(format!("\u{feff}{scene}"));
+        let (uses, part) = search(scene);
+        assert_eq!(uses, expected, "seed {seed}");
+        assert!(
+            is_damaged || part < whole / 10,
+            "seed {seed}: {part} of {whole} bytes"
+        );
+    }
+}

@@ -4,7 +4,7 @@
 
 use memchr::memmem;
 
-use crate::project::guid::{Guid, is_hex_digit};
+use crate::project::guid::{Guid, are_hex_digits, is_hex_digit};
 
 /// Any run of 32 digits covers one whole block, and a block is tested in a few instructions.
 const BLOCK: usize = 16;
@@ -31,12 +31,15 @@ pub fn in_text(text: &[u8]) -> impl Iterator<Item = Mention> {
 
 fn hexadecimal(text: &[u8]) -> impl Iterator<Item = (usize, Guid)> {
     let (blocks, _) = text.as_chunks::<BLOCK>();
-    let is_hex = |block: &[u8; BLOCK]| block.iter().fold(true, |all, it| all & is_hex_digit(*it));
     let mut next = 0;
     std::iter::from_fn(move || {
         loop {
-            let first = next + blocks[next..].iter().position(is_hex)?;
-            next = first + blocks[first..].iter().take_while(|it| is_hex(it)).count();
+            let first = next + blocks[next..].iter().position(are_hex_digits)?;
+            next = first
+                + blocks[first..]
+                    .iter()
+                    .take_while(|it| are_hex_digits(it))
+                    .count();
             let digits_before = text[..first * BLOCK].iter().rev();
             let start = first * BLOCK - digits_before.take_while(|it| is_hex_digit(**it)).count();
             let end = start + Guid::DIGITS;

@@ -1,6 +1,7 @@
 //! Unity's assets as their files show them: the YAML, the index of GUIDs, prefabs, searches, checks, and the
 //! guard against data loss. Nothing here needs an Editor.
 
+mod blocks;
 mod catalog;
 pub mod check;
 mod classes;
@@ -9,6 +10,7 @@ pub mod content;
 pub mod diff;
 pub mod edits;
 mod events;
+mod excerpt;
 mod fields;
 mod file;
 pub mod found;

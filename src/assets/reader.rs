@@ -31,8 +31,12 @@ pub struct Loaded {
 
 impl Loaded {
     pub fn new(path: String, text: String) -> Rc<Self> {
+        Self::of(AssetFile::new(path, text))
+    }
+
+    pub fn of(file: AssetFile) -> Rc<Self> {
         Rc::new(Self {
-            file: AssetFile::new(path, text),
+            file,
             links: Links::default(),
             parts: OnceCell::new(),
         })

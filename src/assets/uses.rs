@@ -7,6 +7,7 @@ use std::rc::Rc;
 use serde::Serialize;
 
 use super::content::{self, Form};
+use super::excerpt;
 use super::found::{Found, Kind, Place, Use};
 use super::index::{Entry, is_within};
 use super::indirect::{self, ATLASES, Folders};
@@ -52,7 +53,7 @@ pub fn of_assets(
             .holding(index.path_of(folder).unwrap_or_default())
     };
     // An asset that names its own folder does not keep itself in use.
-    let others = users().filter(|it| it.uses_of(folders_for(it)) > 0 && files != [it.path()]);
+    let others = users().filter(|it| it.uses_of(&folders.of_any_asset) > 0 && files != [it.path()]);
     add_mentions(
         reader,
         others.map(|it| (it, folders_for(&it))),
@@ -82,12 +83,18 @@ fn add_mentions<'e, 'g>(
         let shown = page.start.max(first)..page.end.min(found.total);
         if !shown.is_empty() {
             reader.deadline.check()?;
-            let source = Source::read(reader, entry);
-            let mentions = source.uses(|it| guids.binary_search(&it).is_ok());
-            let shown = mentions.iter().skip(shown.start - first).take(shown.len());
-            found
-                .uses
-                .extend(shown.map(|it| finish(source.describe(it.at), it.guid)));
+            let describe = |source: &Source| {
+                let mentions = source.uses(|it| guids.binary_search(&it).is_ok());
+                let shown = mentions.iter().skip(shown.start - first).take(shown.len());
+                let uses = shown.map(|it| finish(source.describe(it.at), it.guid));
+                (Vec::from_iter(uses), mentions.len())
+            };
+            let from_excerpt = excerpt::around(entry, guids).and_then(|loaded| {
+                let (uses, total) = describe(&Source::of(reader, entry, Some(loaded.clone())));
+                (total == count && loaded.file.has_sufficed()).then_some(uses)
+            });
+            let from_whole_file = || describe(&Source::read(reader, entry)).0;
+            (found.uses).extend(from_excerpt.unwrap_or_else(from_whole_file));
         }
     }
     Ok(())
@@ -168,7 +175,10 @@ pub struct Source<'r> {
 
 impl<'r> Source<'r> {
     pub fn read(reader: &'r Reader<'r>, entry: Entry<'r>) -> Self {
-        let yaml = reader.load(entry);
+        Self::of(reader, entry, reader.load(entry))
+    }
+
+    fn of(reader: &'r Reader<'r>, entry: Entry<'r>, yaml: Option<Rc<Loaded>>) -> Self {
         let (form, other) = match yaml {
             Some(_) => (Form::Yaml, Default::default()),
             None => entry.read(),
@@ -204,7 +214,10 @@ impl<'r> Source<'r> {
 
     pub fn place(&self, offset: usize) -> Place {
         Place {
-            line: Some(self.lines.of(self.bytes(), offset)),
+            line: Some(match &self.yaml {
+                Some(loaded) => loaded.file.line_of(offset),
+                None => self.lines.of(self.bytes(), offset),
+            }),
             ..Place::file(self.entry.path())
         }
     }

@@ -11,9 +11,8 @@ impl Guid {
     pub fn parse(digits: impl AsRef<[u8]>) -> Option<Self> {
         let digits: &[u8; Self::DIGITS] = digits.as_ref().try_into().ok()?;
         // A scan parses millions of GUIDs, so this avoids a branch for each digit.
-        let is_hex = digits.iter().fold(true, |all, it| all & is_hex_digit(*it));
         let nibble = |at: usize| (digits[at] & 0xF) + 9 * (digits[at] >> 6 & 1);
-        is_hex.then(|| {
+        are_hex_digits(digits).then(|| {
             Self(std::array::from_fn(|at| {
                 nibble(2 * at) << 4 | nibble(2 * at + 1)
             }))
@@ -48,6 +47,12 @@ pub fn declared_guid(meta: &[u8]) -> Option<Guid> {
 #[inline]
 pub fn is_hex_digit(byte: u8) -> bool {
     (byte.wrapping_sub(b'0') < 10) | ((byte | 0x20).wrapping_sub(b'a') < 6)
+}
+
+#[inline]
+pub fn are_hex_digits<const N: usize>(bytes: &[u8; N]) -> bool {
+    // The compiler turns a fold of bytes into vector instructions, but not a fold of Booleans.
+    (bytes.iter()).fold(0, |others, it| others | u8::from(!is_hex_digit(*it))) == 0
 }
 
 impl fmt::Display for Guid {

@@ -16,6 +16,7 @@ use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 
 use self::word_index::WordIndex;
+use super::blocks::Blocks;
 use super::content::{self, Content, Facts, Form};
 use super::unsaved::{self, Extent, UnsavedFile};
 use super::words::{ScriptFacts, Words};
@@ -109,6 +110,8 @@ pub type File = tree::File<Findings>;
 pub struct Findings {
     /// This is `None` until the file has been read.
     pub facts: Option<Facts>,
+    /// Only a large YAML file has this table.
+    pub blocks: Option<Box<Blocks>>,
     /// Only searches for classes need these facts, so the first such search reads them.
     pub script: OnceCell<Box<ScriptFacts>>,
 }

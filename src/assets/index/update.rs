@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use parking_lot::Mutex;
 use serde_json::Value;
 
-use super::{Deadline, Entry, File, Folder, Gap, Index};
+use super::{Deadline, File, Folder, Gap, Index};
+use crate::assets::blocks::{self, Blocks};
 use crate::assets::content::{self, Content, Facts, Form};
+use crate::files::tree::has_extension;
 use crate::project::packages::Packages;
 use crate::reply::Failure;
 
@@ -19,8 +21,7 @@ impl Index {
         let names_changed = self.tree.update(roots, || deadline.check().is_ok());
         self.guids_are_stale |= names_changed;
         self.revision += u64::from(names_changed);
-        let is_a_new_script = |it: Entry| is_unread(it.file) && it.has_extension(&["cs"]);
-        if names_changed || self.entries().any(is_a_new_script) {
+        if names_changed {
             self.words = Default::default();
         }
         self.read_files(deadline);
@@ -59,10 +60,16 @@ impl Index {
     }
 
     fn read_files(&mut self, deadline: &Deadline) {
+        let folders = self.tree.folders.values_mut();
+        let mut changed = Vec::from_iter(folders.filter(|it| it.files.iter().any(is_unread)));
         let mut batches = Vec::new();
-        for Folder { place, files, .. } in self.tree.folders.values_mut() {
-            self.guids_are_stale |=
-                (files.iter()).any(|it| is_unread(it) && content::is_meta(&it.name));
+        for Folder { place, files, .. } in changed.iter_mut().map(|it| &mut **it) {
+            for file in files.iter().filter(|it| is_unread(it)) {
+                self.guids_are_stale |= content::is_meta(&file.name);
+                if has_extension(&file.name, &["cs"]) {
+                    self.words = Default::default();
+                }
+            }
             let chunks = files.chunks_mut(FILES_PER_BATCH);
             let unread = chunks.filter(|files| files.iter().any(is_unread));
             batches.extend(unread.map(|files| (place.as_path(), files)));
@@ -90,7 +97,8 @@ impl Index {
             }
             work();
         });
-        for folder in self.tree.folders.values_mut() {
+        drop(batches);
+        for folder in changed {
             let mut forms = folder
                 .files
                 .iter()
@@ -124,13 +132,21 @@ fn is_unread(file: &File) -> bool {
 }
 
 fn read(file: &mut File, folder: &Path, content: &mut Content) {
-    file.notes.facts = Some(match content::is_media(&file.name) {
-        true => Facts::none(Form::Data),
-        false => {
-            let form = content.read(&folder.join(&*file.name), file.size());
-            // Another program may have locked the file briefly, so the next update reads it again.
-            file.is_settled &= !matches!(form, Form::Unreadable(_));
-            Facts::of(&file.name, form, content.bytes())
-        }
-    });
+    if content::is_media(&file.name) {
+        file.notes.facts = Some(Facts::none(Form::Data));
+        return;
+    }
+    let form = content.read(&folder.join(&*file.name), file.size());
+    // Another program may have locked the file briefly, so the next update reads it again.
+    file.is_settled &= !matches!(form, Form::Unreadable(_));
+    let bytes = content.bytes();
+    // The offsets in a text that had to be decoded are not those in its file.
+    let needs_blocks = form == Form::Yaml
+        && bytes.len() >= blocks::MIN_FILE_BYTES
+        && bytes.len() as u64 == file.size()
+        && !content::is_meta(&file.name);
+    let mut mentions = Vec::new();
+    let note = |it| mentions.extend(needs_blocks.then_some(it));
+    file.notes.facts = Some(Facts::of(&file.name, form, bytes, note));
+    file.notes.blocks = needs_blocks.then(|| Box::new(Blocks::of(bytes, mentions)));
 }
