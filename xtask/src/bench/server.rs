@@ -34,26 +34,22 @@ impl Server {
         })
     }
 
-    /// The `data` of a call that has to succeed.
+    /// The `data` of a call that has to succeed. It waits for a call that becomes a job.
     pub fn call(&self, tool: &str, arguments: Value) -> Result<Value> {
-        let (mut reply, _) = self.client.borrow_mut().call(&tool_call(tool, arguments))?;
+        let mut client = self.client.borrow_mut();
+        let (mut reply, _) = client.attempt(&tool_call(tool, arguments))?;
+        while !reply["_mcp_status"].is_null() {
+            let job = json!({"job_id": reply["job_id"]});
+            (reply, _) = client.attempt(&tool_call("get_job", job))?;
+        }
+        ensure!(has_succeeded(&reply), "{tool} gave {reply}");
         Ok(reply["data"].take())
     }
 
-    /// Like [`Self::call`], but waits for a call that becomes a job. The cost includes the compiler's process, if
-    /// that ran before the call.
+    /// Like [`Self::call`], with its cost. That includes the compiler's process, if it ran before the call.
     pub fn measure(&self, tool: &str, arguments: Value) -> Result<(Value, Cost)> {
         let ids = Vec::from_iter(self.process.with_children()?.iter().map(|it| it.0));
-        Cost::of_processes(&ids, || {
-            let mut client = self.client.borrow_mut();
-            let (mut reply, _) = client.attempt(&tool_call(tool, arguments))?;
-            while !reply["_mcp_status"].is_null() {
-                let job = json!({"job_id": reply["job_id"]});
-                (reply, _) = client.attempt(&tool_call("get_job", job))?;
-            }
-            ensure!(has_succeeded(&reply), "{tool} gave {reply}");
-            Ok(reply["data"].take())
-        })
+        Cost::of_processes(&ids, || self.call(tool, arguments))
     }
 
     pub fn megabytes_with_children(&self) -> Result<f64> {
