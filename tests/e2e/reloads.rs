@@ -96,3 +96,92 @@ fn an_update_raised_inside_a_handler_starts_no_other_call() {
     assert_eq!(next.join().unwrap()["success"], true);
     assert_eq!(project.effects(), ["outer", "next"]);
 }
+
+const SHADES: &str = "Assets/Shades/Shade.cs";
+const EXTENSION: &str = "Assets/Editor/Extension.cs";
+
+/// The mark makes the assembly count as one of the package's own, whose descriptions are kept longest.
+const MARKED_TOOL: &str = r#"using MCPForUnity.Editor.Tools;
+[assembly: System.Reflection.AssemblyMetadata("UnityMcpNative.BuiltIn", "true")]
+[McpForUnityTool("paint")] public static class Paint {
+    [ToolAction("wall")] static string Wall(Shade shade) => shade.ToString();
+}"#;
+
+const OWN_TOOL: &str = r#"using MCPForUnity.Editor.Tools;
+[McpForUnityTool("dye")] public static class Dye {
+    [ToolAction("cloth")] static string Cloth(Shade shade) => shade.ToString();
+}"#;
+
+#[test]
+fn the_catalogue_that_is_kept_across_reloads_follows_every_change_of_code() {
+    let project = Project::new();
+    let define = |name: &str, references: &[&str]| {
+        let definition =
+            json!({"name": name, "includePlatforms": ["Editor"], "references": references});
+        project.write(
+            &format!("Assets/{name}/{name}.asmdef"),
+            definition.to_string(),
+        );
+    };
+    define("Shades", &[]);
+    define("Paint", &["Shades", "MCPForUnity.Editor"]);
+    project.write(SHADES, "public enum Shade { Red }");
+    project.write("Assets/Paint/Paint.cs", MARKED_TOOL);
+    project.write("Assets/Editor/Dye.cs", OWN_TOOL);
+    let editor = stand_in!(project);
+    let client = project.client();
+    let assert_both_take = |shade: &str| {
+        for (tool, action) in [("paint", "wall"), ("dye", "cloth")] {
+            let arguments = json!({"action": action, "shade": shade});
+            assert_eq!(client.data(tool, arguments), shade);
+        }
+    };
+    let actions =
+        || client.tool("paint").unwrap()["inputSchema"]["properties"]["action"]["enum"].clone();
+
+    let tools = client.tools();
+    editor.reload();
+    assert_eq!(client.tools(), tools);
+    assert_both_take("Red");
+
+    project.write(SHADES, "public enum Shade { Red, Blue }");
+    assert_both_take("Blue");
+
+    let extension = r#"public static class Extension {
+        [MCPForUnity.Editor.Tools.ToolAction(typeof(Paint), "door")] static string Door() => "painted";
+    }"#;
+    project.write(EXTENSION, extension);
+    assert_eq!(client.data("paint", json!({"action": "door"})), "painted");
+    assert_eq!(actions(), json!(["wall", "door"]));
+
+    project.write(EXTENSION, "");
+    project.write("Assets/Editor/Dye.cs", "");
+    assert_eq!(client.call("dye", json!({}))["code"], "unknown_tool");
+    assert_eq!(actions(), json!(["wall"]));
+}
+
+#[test]
+fn the_next_editor_takes_the_built_in_commands_from_their_file_unless_it_is_damaged() {
+    const SAVED: &str = "Library/UnityMcp/built-in-commands.txt";
+    let project = Project::new();
+    let written = || project.path(SAVED).metadata().unwrap().modified().unwrap();
+    let editor = stand_in!(project);
+    let tools = project.client().tools();
+    let first_write = written();
+    editor.quit();
+
+    let editor = stand_in!(project);
+    let scene = project
+        .client()
+        .call("manage_scene", json!({"action": "get_active"}));
+    assert_eq!(scene["success"], true, "{scene}");
+    assert_eq!(project.client().tools(), tools);
+    assert_eq!(written(), first_write);
+    editor.quit();
+
+    let damaged = project.read(SAVED).replace("manage_scene", "manage\"scene");
+    project.write(SAVED, &damaged);
+    let _editor = stand_in!(project);
+    assert_eq!(project.client().tools(), tools);
+    assert_ne!(project.read(SAVED), damaged);
+}

@@ -1,6 +1,5 @@
 #nullable enable
 using System;
-using System.Linq;
 using UnityEditor;
 using UnityEditor.MPE;
 using UnityEngine;
@@ -20,6 +19,7 @@ namespace UnityMcpNative
 
         public static bool MayServe => !IsHelper && (!Application.isBatchMode || IsAskedToServeInBatchMode);
 
-        private static bool HasArgument(string name) => Environment.GetCommandLineArgs().Contains(name, StringComparer.OrdinalIgnoreCase);
+        private static bool HasArgument(string name) =>
+            Array.Exists(Environment.GetCommandLineArgs(), given => string.Equals(given, name, StringComparison.OrdinalIgnoreCase));
     }
 }

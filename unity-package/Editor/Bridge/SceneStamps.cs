@@ -17,6 +17,9 @@ namespace UnityMcpNative
     {
         private const string Key = "UnityMcpNative.SceneStamps";
 
+        /// <summary>The stamps' paths, each between two line breaks, so that a reload can check them without parsing JSON.</summary>
+        private const string PathsKey = Key + ".Paths";
+
         /// <summary>Returns false for a deleted file, because there is nothing to reload and nothing that a save would overwrite.</summary>
         /// <remarks>
         /// Only the content is compared. Switching to another branch and back changes the file's time, and some programs change
@@ -41,8 +44,12 @@ namespace UnityMcpNative
         private static void NoteScenesOpenAlready()
         {
             EditorApplication.update -= NoteScenesOpenAlready;
-            List<Stamp> stamps = Load();
-            OpenScenes.Loaded.FindAll(scene => StampOf(scene, stamps) == null).ForEach(Note);
+            for (int index = 0; index < SceneManager.sceneCount; index++)
+            {
+                Scene scene = SceneManager.GetSceneAt(index);
+                if (!string.IsNullOrEmpty(scene.path) && !SessionState.GetString(PathsKey, "").Contains("\n" + scene.path + "\n") && StampOf(scene, Load()) == null)
+                    Note(scene);
+            }
         }
 
         private static void Note(Scene scene)
@@ -67,7 +74,11 @@ namespace UnityMcpNative
 
         private static List<Stamp> Load() => Json.ParseOwn(SessionState.GetString(Key, "[]")).Select(Stamp.Read).ToList();
 
-        private static void Store(List<Stamp> stamps) => SessionState.SetString(Key, Json.Write(stamps));
+        private static void Store(List<Stamp> stamps)
+        {
+            SessionState.SetString(Key, Json.Write(new JArray(stamps.ConvertAll(stamp => stamp.Write()))));
+            SessionState.SetString(PathsKey, $"\n{string.Join("\n", stamps.ConvertAll(stamp => stamp.Path))}\n");
+        }
 
         private static FileInfo FileOf(Scene scene) => new FileInfo(ProjectFolders.OnDisk(scene.path));
 
@@ -94,6 +105,8 @@ namespace UnityMcpNative
                 Length = (long)stored[nameof(Length)]!,
                 Hash = (string?)stored[nameof(Hash)],
             };
+
+            public JObject Write() => new JObject { [nameof(Handle)] = Handle, [nameof(Path)] = Path, [nameof(Length)] = Length, [nameof(Hash)] = Hash };
         }
     }
 }

@@ -125,7 +125,16 @@ namespace UnityMcpNative
 
         private static void Attach(NativeServer server)
         {
-            JToken started = server.Start(LoadedLibrary.CliPath);
+            // This is the reply after a reload, and recognising it spares the reload a JSON parser.
+            string reply = server.Start(LoadedLibrary.CliPath);
+            if (reply.EndsWith(",\"is_new\":false,\"notices\":[]}", StringComparison.Ordinal))
+                attachment = new Attachment(server, isNewServer: false);
+            else
+                AttachWithNotices(server, Json.ParseOwn(reply));
+        }
+
+        private static void AttachWithNotices(NativeServer server, JToken started)
+        {
             attachment = new Attachment(server, started.Value<bool>("is_new"));
             foreach (JToken notice in started["notices"] ?? new JArray())
                 ConsoleNotices.Warn(notice.ToString());

@@ -1,6 +1,7 @@
 #nullable enable
 using System.Collections.Generic;
 using System.Linq;
+using Newtonsoft.Json.Linq;
 using UnityEditor;
 using UnityEditor.SceneManagement;
 
@@ -17,6 +18,7 @@ namespace UnityMcpNative
         /// <summary>The steps from oldest to newest. Those that can be undone come first, followed by those that can be redone.</summary>
         private static List<Step> steps = new List<Step>();
 
+        private static bool isLoaded;
         private static int doneCount;
         private static Origin originOfNewSteps = Origin.User;
         private static int groupAfterCall;
@@ -24,6 +26,9 @@ namespace UnityMcpNative
         public enum Origin { User, Call, ClosedPrefab }
 
         public static bool IsReadable => UnityInternals.GetUndoRecords != null;
+
+        /// <summary>Whether new steps count as a call's at this moment. They do not while a call awaits.</summary>
+        public static bool IsInCall => originOfNewSteps != Origin.User;
 
         /// <summary>Returns the step that the next undo or redo would apply, or null if there is none.</summary>
         public static Step? Next(bool isRedo)
@@ -66,10 +71,6 @@ namespace UnityMcpNative
             if (AssetDatabase.IsAssetImportWorkerProcess())
                 return;
 
-            steps = Json.ParseOwn(SessionState.GetString(Key, "[]")).Select(step => new Step((string)step[0]!, (Origin)(int)step[1]!)).ToList();
-            doneCount = SessionState.GetInt(Key + ".Done", 0);
-            SessionState.EraseString(Key);
-            AssemblyReloadEvents.beforeAssemblyReload += Store;
             PrefabStage.prefabStageClosing += _ => NoteClosingPrefab();
 #if UNITY_2022_2_OR_NEWER
             Undo.undoRedoEvent += (in UndoRedoInfo _) => Compare(hasMoved: true);
@@ -78,9 +79,22 @@ namespace UnityMcpNative
 #endif
         }
 
+        /// <summary>The steps stay in the session's state until they are needed, so that a reload does not read and write them.</summary>
+        private static void LoadOnce()
+        {
+            if (isLoaded)
+                return;
+
+            isLoaded = true;
+            steps = Json.ParseOwn(SessionState.GetString(Key, "[]")).Select(step => new Step((string)step[0]!, (Origin)(int)step[1]!)).ToList();
+            doneCount = SessionState.GetInt(Key + ".Done", 0);
+            SessionState.EraseString(Key);
+            AssemblyReloadEvents.beforeAssemblyReload += Store;
+        }
+
         private static void Store()
         {
-            SessionState.SetString(Key, Json.Write(steps.Select(step => new object[] { step.Name, (int)step.Origin }).ToList()));
+            SessionState.SetString(Key, Json.Write(new JArray(steps.ConvertAll(step => new JArray(step.Name, (int)step.Origin)))));
             SessionState.SetInt(Key + ".Done", doneCount);
         }
 
@@ -101,6 +115,7 @@ namespace UnityMcpNative
         /// </summary>
         private static void Compare(bool hasMoved = false)
         {
+            LoadOnce();
             var (done, undone) = (new List<string>(), new List<string>());
             UnityInternals.GetUndoRecords?.Invoke(done, undone);
 

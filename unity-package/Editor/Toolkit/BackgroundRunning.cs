@@ -20,7 +20,7 @@ namespace UnityMcpNative
 
         /// <summary>After a crash, the settings can have been loaded with the temporary value and its marker.</summary>
         private static bool IsTemporarilyOn =>
-            SessionState.GetBool(IsOnKey, false) || Resources.FindObjectsOfTypeAll<PlayerSettings>().Any(settings => settings.hideFlags.HasFlag(BackgroundSettingFile.Marker));
+            SessionState.GetBool(IsOnKey, false) || Array.Exists(Resources.FindObjectsOfTypeAll<PlayerSettings>(), settings => settings.hideFlags.HasFlag(BackgroundSettingFile.Marker));
 
         public static void KeepOn()
         {

@@ -49,6 +49,23 @@ namespace UnityMcpNative
         /// </summary>
         public static SuccessResponse Run(string undoName, Func<Transaction, SuccessResponse> change)
         {
+            if (innermost != null || !RunningStep.IsCaller || UndoHistory.IsInCall)
+                return RunAsOneStep(undoName, change);
+
+            // After an await the pump is not watching, so the step would count as the user's own.
+            UndoHistory.BeginCall();
+            try
+            {
+                return RunAsOneStep(undoName, change);
+            }
+            finally
+            {
+                UndoHistory.EndCall();
+            }
+        }
+
+        private static SuccessResponse RunAsOneStep(string undoName, Func<Transaction, SuccessResponse> change)
+        {
             if (innermost is null)
                 OutsideChanges.RequireOpenPrefabUnchanged();
 

@@ -55,3 +55,29 @@ fn one_undo_does_not_take_back_all_that_was_done_in_a_closed_prefab() {
     yard.act("manage_editor", "undo", json!({"force": true}));
     assert_eq!(yard.paths_in(TOWER), json!(["Tower", "Tower/Gun"]));
 }
+
+/// `Transaction` is internal, so the tool reaches it by reflection.
+const LATE_CHANGE: &str = r#"using System; using System.Threading.Tasks; using MCPForUnity.Editor.Helpers;
+[MCPForUnity.Editor.Tools.McpForUnityTool("late_change")] public static class LateChange {
+    public static async Task<object> HandleCommand(Newtonsoft.Json.Linq.JObject args) {
+        await Task.Yield();
+        Func<object, SuccessResponse> change = _ => {
+            UnityEditor.Undo.RegisterCreatedObjectUndo(new UnityEngine.GameObject("Late"), "Late change");
+            return new SuccessResponse("Made.");
+        };
+        Type transaction = Type.GetType("UnityMcpNative.Transaction, UnityMcpNative.Toolkit");
+        return transaction.GetMethod("Run").Invoke(null, new object[] { "Late change", change });
+    }
+}"#;
+
+#[test]
+fn a_transaction_after_an_await_is_the_calls_own_step() {
+    let project = crate::harness::Project::new();
+    project.write("Assets/Editor/LateChange.cs", LATE_CHANGE);
+    let yard = Yard::open(project);
+    if !yard.has_user() {
+        return;
+    }
+    assert_eq!(yard.client.call("late_change", json!({}))["success"], true);
+    assert_eq!(yard.undo(), "Late change");
+}

@@ -1,6 +1,6 @@
 #nullable enable
 using System;
-using System.Linq;
+using System.IO;
 using System.Reflection;
 
 namespace UnityMcpNative
@@ -11,6 +11,24 @@ namespace UnityMcpNative
         /// <summary>Our assemblies carry this key. The attribute is .NET's own, so that an integration needs no access to the bridge.</summary>
         private const string MetadataKey = "UnityMcpNative.BuiltIn";
 
-        public static bool Covers(Type type) => type.Assembly.GetCustomAttributes<AssemblyMetadataAttribute>().Any(metadata => metadata.Key == MetadataKey);
+        public static bool Covers(Type type) => Covers(type.Assembly);
+
+        public static bool Covers(Assembly assembly)
+        {
+            try
+            {
+                foreach (object mark in assembly.GetCustomAttributes(typeof(AssemblyMetadataAttribute), inherit: false))
+                {
+                    if (((AssemblyMetadataAttribute)mark).Key == MetadataKey)
+                        return true;
+                }
+            }
+            catch (Exception unreadable) when (unreadable is TypeLoadException or IOException or BadImageFormatException or NotSupportedException)
+            {
+                // A plugin can have an attribute from an assembly that is missing. Ours have none.
+            }
+
+            return false;
+        }
     }
 }

@@ -9,6 +9,8 @@ namespace UnityMcpNative
     /// <summary>Something that the server can ask this domain to run. Each public API turns its own declarations into these.</summary>
     internal sealed class Command
     {
+        private JObject? schema;
+
         public Command(string name, Type source, Func<JObject, object?> handler) => (Name, Source, Handler, HandlerClasses) = (name, source, handler, new[] { source });
 
         public string Name { get; }
@@ -22,7 +24,11 @@ namespace UnityMcpNative
 
         public string Kind { get; set; } = CommandKind.Tool;
         public string Description { get; set; } = "";
-        public JObject Schema { get; set; } = new JObject { ["type"] = "object" };
+
+        /// <summary>The server checks a call's arguments, so running a command needs no schema.</summary>
+        public Func<JObject> BuildSchema { get; set; } = () => new JObject { ["type"] = "object" };
+
+        public JObject Schema => schema ??= BuildSchema();
 
         /// <summary>True if the handler reads only its declared arguments.</summary>
         public bool IsTyped { get; set; }
@@ -57,7 +63,12 @@ namespace UnityMcpNative
 
         public bool MayChange(JObject arguments) => !IsReadOnly && !(arguments["action"] is JValue { Value: string action } && ReadOnlyActions.Contains(action));
 
-        public JObject Describe() => new JObject
+        public JObject Describe() => Describe(Schema);
+
+        /// <summary>This does not keep the schema, because all the schemas together take megabytes as objects.</summary>
+        public string DescribeAsText() => Json.Write(Describe(schema ?? BuildSchema()));
+
+        private JObject Describe(JObject shownSchema) => new JObject
         {
             ["name"] = Name,
             ["kind"] = Kind,
@@ -65,7 +76,7 @@ namespace UnityMcpNative
             ["source"] = Source.FullName,
             ["assembly"] = Source.Assembly.GetName().Name,
             ["built_in"] = IsBuiltIn,
-            ["schema"] = Schema,
+            ["schema"] = shownSchema,
             ["typed"] = IsTyped,
             ["read_only"] = IsReadOnly,
             ["read_only_actions"] = new JArray(ReadOnlyActions),

@@ -3,7 +3,6 @@ using System;
 using System.Collections.Generic;
 using System.Linq;
 using Newtonsoft.Json.Linq;
-using UnityEditor;
 using UnityEditor.Compilation;
 
 namespace UnityMcpNative
@@ -16,29 +15,41 @@ namespace UnityMcpNative
     {
         private static HashSet<string>? runtimeAssemblies;
 
-        /// <summary>Built-in commands come first, because a later command replaces an earlier one with the same name.</summary>
-        public List<Command> Commands { get; private set; } = new List<Command>();
+        private readonly Predicate<Type> covers;
 
-        public List<Prompt> Prompts { get; } = new List<Prompt>();
-        public JArray Problems { get; } = new JArray();
-
-        /// <summary>The messages of the problems that are listed but kept out of the Console.</summary>
-        public HashSet<string> Remarks { get; } = new HashSet<string>();
-
-        public static Discovery Run()
+        /// <param name="covers">Chooses the classes to search.</param>
+        /// <param name="describes">If false, no schema is built, and a class whose schema is faulty is not noticed.</param>
+        public Discovery(Predicate<Type> covers, bool describes)
         {
-            var discovery = new Discovery();
-            foreach (Type source in InStableOrder(TypeCache.GetTypesDerivedFrom<ICommandSource>()))
-                ((ICommandSource)Activator.CreateInstance(source, nonPublic: true)!).Discover(discovery);
-            discovery.Commands = discovery.Commands.OrderByDescending(command => command.IsBuiltIn).ToList();
-            return discovery;
+            this.covers = covers;
+            Describes = describes;
         }
 
+        public bool Describes { get; }
+        public List<Command> Commands { get; } = new List<Command>();
+
+        /// <summary>Each of <see cref="Commands"/> as JSON, if <see cref="Describes"/> is true.</summary>
+        public List<string> Descriptions { get; } = new List<string>();
+
+        public List<Prompt> Prompts { get; } = new List<Prompt>();
+        public List<JObject> Problems { get; } = new List<JObject>();
+
+        /// <summary>The messages of the problems that are listed but kept out of the Console.</summary>
+        public HashSet<string>? Remarks { get; private set; }
+
+        /// <summary>A source sets this if it asked the project's code for a description, which may differ next time.</summary>
+        public bool DependsOnState { get; set; }
+
         /// <summary>Unity's own order is unspecified, and which of two duplicates wins must not change between reloads.</summary>
-        public static IEnumerable<Type> InStableOrder(IEnumerable<Type> types) => types
-            .OrderByDescending(BuiltIn.Covers)
-            .ThenBy(type => type.Assembly.FullName, StringComparer.Ordinal)
-            .ThenBy(type => type.FullName, StringComparer.Ordinal);
+        public static List<Type> InStableOrder(IEnumerable<Type> types)
+        {
+            var sorted = new List<Type>();
+            foreach (Type type in types)
+                sorted.Add(type);
+            if (sorted.Count > 1)
+                sorted.Sort(Compare);
+            return sorted;
+        }
 
         public static void RequireEditorAssembly(Type type)
         {
@@ -54,10 +65,31 @@ namespace UnityMcpNative
                 throw new BridgeException("it is in a runtime assembly. Move it to an Editor folder or an Editor-only assembly definition.");
         }
 
+        public bool Covers(Type type) => covers(type);
+
+        /// <summary>Returns those of the types that this search covers, in a stable order.</summary>
+        public List<Type> Among(IEnumerable<Type> types)
+        {
+            var covered = new List<Type>();
+            foreach (Type type in types)
+            {
+                if (covers(type))
+                    covered.Add(type);
+            }
+
+            return InStableOrder(covered);
+        }
+
         /// <param name="source">The class that declares the command.</param>
         /// <param name="name">Gives the command's name.</param>
         /// <param name="build">Throws a <see cref="BridgeException"/> whose message can follow "X declares it, but".</param>
-        public void Add(Type source, Func<string> name, Func<string, Command> build) => AddTo(Commands, source, name, build);
+        public void Add(Type source, Func<string> name, Func<string, Command> build) => AddTo(Commands, source, name, known =>
+        {
+            Command command = build(known);
+            if (Describes)
+                Descriptions.Add(command.DescribeAsText());
+            return command;
+        });
 
         /// <summary>Adds a prompt in the way that <see cref="Add"/> adds a command.</summary>
         public void AddPrompt(Type source, Func<string> name, Func<string, Prompt> build) => AddTo(Prompts, source, name, build);
@@ -73,7 +105,17 @@ namespace UnityMcpNative
         public void AddRemark(Type source, string message)
         {
             AddProblem(source, source.Name, new BridgeException(message));
-            Remarks.Add(message);
+            (Remarks ??= new HashSet<string>()).Add(message);
+        }
+
+        private static int Compare(Type one, Type other)
+        {
+            if (one.Assembly == other.Assembly)
+                return string.CompareOrdinal(one.FullName, other.FullName);
+            bool isBuiltIn = BuiltIn.Covers(one);
+            if (isBuiltIn != BuiltIn.Covers(other))
+                return isBuiltIn ? -1 : 1;
+            return string.CompareOrdinal(one.Assembly.FullName, other.Assembly.FullName);
         }
 
         private void AddTo<T>(List<T> found, Type source, Func<string> name, Func<string, T> build)

@@ -127,10 +127,13 @@ namespace UnityMcpNative
             _ when type == typeof(JToken) => AnyValue(),
             { IsArray: true } when type.GetArrayRank() == 1 && type != typeof(byte[]) => ArrayNode(type.GetElementType()!),
             { IsGenericType: true } when type.GetGenericTypeDefinition() == typeof(List<>) => ArrayNode(type.GetGenericArguments()[0]),
+            { IsGenericType: true } when type.GetGenericTypeDefinition() == typeof(Dictionary<,>) => MapNode(type.GetGenericArguments()[1]),
             _ => null,
         };
 
         private JObject ArrayNode(Type item) => new JObject { ["type"] = "array", ["items"] = Node(item) };
+
+        private JObject MapNode(Type value) => new JObject { ["type"] = "object", ["additionalProperties"] = Node(value) };
 
         private JObject Compound(JsonContract contract) => contract switch
         {
@@ -138,7 +141,7 @@ namespace UnityMcpNative
             JsonArrayContract array => ArrayNode(array.IsMultidimensionalArray ? typeof(object) : array.CollectionItemType ?? typeof(object)),
             _ when contract.UnderlyingType == typeof(byte[]) && !isTyped => new JObject { ["type"] = "array", ["items"] = Simple("integer") },
             JsonPrimitiveContract or JsonStringContract => Simple("string"),
-            JsonDictionaryContract map => new JObject { ["type"] = "object", ["additionalProperties"] = Node(map.DictionaryValueType ?? typeof(object)) },
+            JsonDictionaryContract map => MapNode(map.DictionaryValueType ?? typeof(object)),
             JsonObjectContract members => Members(members),
             _ => AnyValue(),
         };

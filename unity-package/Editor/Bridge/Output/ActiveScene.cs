@@ -1,5 +1,4 @@
 #nullable enable
-using Newtonsoft.Json.Linq;
 using UnityEditor;
 using UnityEditor.SceneManagement;
 using UnityEngine.SceneManagement;
@@ -11,7 +10,9 @@ namespace UnityMcpNative
     {
         private readonly NativeServer server;
         private Scene scene;
-        private (string? Path, string? Name)? reported;
+        private string? reportedPath;
+        private string? reportedName;
+        private bool hasReported;
         private bool mayHaveMoved = true;
 
         public ActiveScene(NativeServer server)
@@ -38,18 +39,13 @@ namespace UnityMcpNative
         {
             mayHaveMoved = false;
             scene = SceneManager.GetActiveScene();
-            (string? Path, string? Name) now = (scene.path, scene.name);
-            if (now == reported)
+            (string? path, string? name) = (scene.path, scene.name);
+            if (hasReported && path == reportedPath && name == reportedName)
                 return;
 
-            reported = now;
-            server.Report(new JObject
-            {
-                ["event"] = "active_scene",
-                ["path"] = now.Path,
-                ["guid"] = string.IsNullOrEmpty(now.Path) ? null : AssetDatabase.AssetPathToGUID(now.Path!),
-                ["name"] = now.Name,
-            });
+            (hasReported, reportedPath, reportedName) = (true, path, name);
+            string? guid = string.IsNullOrEmpty(path) ? null : AssetDatabase.AssetPathToGUID(path);
+            server.Report(new JsonText().Add("event", "active_scene").Add("path", path).Add("guid", guid).Add("name", name));
         }
 
         private void OnSaved(Scene saved) => mayHaveMoved = true;

@@ -2,7 +2,6 @@
 using System;
 using System.Linq;
 using System.Threading;
-using Newtonsoft.Json.Linq;
 using UnityEditor;
 using UnityEditor.Compilation;
 using UnityEngine;
@@ -37,6 +36,11 @@ namespace UnityMcpNative
             IgnoringErrors(ConsoleHistory.MarkAllAsRead);
         }
 
+        private static JsonText Event(string name) => new JsonText().Add("event", name);
+
+        private static string Describe(CompilerMessage message) =>
+            new JsonText().Add("text", Shortened(message.message)).Add("severity", message.type.ToString().ToLowerInvariant()).ToString();
+
         private static string Shortened(string? text) => Texts.Shortened(text, MaxChars);
 
         /// <summary>Ignores exceptions. One would stop Unity's other subscribers, and logging it would call this class again.</summary>
@@ -53,31 +57,18 @@ namespace UnityMcpNative
         }
 
         /// <summary>Unity calls this on any thread.</summary>
-        private void OnLog(string message, string stackTrace, LogType type) => IgnoringErrors(() => server.Report(new JObject
-        {
-            ["event"] = "logged",
-            ["type"] = type.ToString(),
-            ["message"] = Shortened(message),
-            ["stack_trace"] = Shortened(stackTrace),
-        }));
+        private void OnLog(string message, string stackTrace, LogType type) => IgnoringErrors(() => server.Report(
+            Event("logged").Add("type", type.ToString()).Add("message", Shortened(message)).Add("stack_trace", Shortened(stackTrace))));
 
-        private void OnCompileStarted(object build) => ReportCompile(() => new JObject { ["event"] = "compile_started" });
+        private void OnCompileStarted(object build) => ReportCompile(() => Event("compile_started"));
 
-        private void OnCompileFinished(object build) => ReportCompile(() => new JObject { ["event"] = "compile_finished" });
+        private void OnCompileFinished(object build) => ReportCompile(() => Event("compile_finished"));
 
-        private void OnAssemblyCompiled(string assembly, CompilerMessage[] messages) => ReportCompile(() => new JObject
-        {
-            ["event"] = "assembly_compiled",
-            ["assembly"] = assembly,
-            ["messages"] = new JArray(messages.Select(message => new JObject
-            {
-                ["text"] = Shortened(message.message),
-                ["severity"] = message.type.ToString().ToLowerInvariant(),
-            })),
-        });
+        private void OnAssemblyCompiled(string assembly, CompilerMessage[] messages) =>
+            ReportCompile(() => Event("assembly_compiled").Add("assembly", assembly).AddJson("messages", $"[{string.Join(",", messages.Select(Describe))}]"));
 
         /// <summary>Skips the events during a player build, which raises the same ones.</summary>
-        private void ReportCompile(Func<JObject> report) => IgnoringErrors(() =>
+        private void ReportCompile(Func<JsonText> report) => IgnoringErrors(() =>
         {
             if (!BuildPipeline.isBuildingPlayer)
                 server.Report(report());

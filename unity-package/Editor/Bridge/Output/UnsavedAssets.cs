@@ -17,6 +17,18 @@ namespace UnityMcpNative
     {
         public static List<string> Paths() => ByFile().Select(file => file.Key).ToList();
 
+        /// <summary>This visits every loaded object, but is much less code for Mono to compile than <see cref="ByFile"/>.</summary>
+        public static bool Exist()
+        {
+            foreach (Object loaded in Resources.FindObjectsOfTypeAll<Object>())
+            {
+                if (IsChanged(loaded) && EditableFileOf(loaded) != null)
+                    return true;
+            }
+
+            return false;
+        }
+
         /// <summary>Returns the changed objects of each file. This visits every loaded object.</summary>
         public static IEnumerable<IGrouping<string, Object>> ByFile() => Resources.FindObjectsOfTypeAll<Object>().Where(IsChanged)
             .GroupBy(changed => FileOf(changed) ?? "").Where(file => IsEditable(file.Key)).OrderBy(file => file.Key, StringComparer.Ordinal);

@@ -1,7 +1,6 @@
 #nullable enable
 using System.Collections.Generic;
 using System.Linq;
-using Newtonsoft.Json.Linq;
 using UnityEditor;
 using UnityEditor.SceneManagement;
 using UnityEngine;
@@ -40,9 +39,10 @@ namespace UnityMcpNative
         /// <summary>This allocates nothing unless the list has changed.</summary>
         public void Report()
         {
-            if (!hasReported)
+            if (!hasReported && UnsavedAssets.Exist())
                 FindChangedAssets();
-            ForgetSavedAssets();
+            if (Assets.Count > 0)
+                ForgetSavedAssets();
             dirty.Clear();
             for (int index = 0; index < SceneManager.sceneCount; index++)
                 Note(SceneManager.GetSceneAt(index));
@@ -105,9 +105,21 @@ namespace UnityMcpNative
         {
             (hasReported, haveAssetsChanged) = (true, false);
             reported.Clear();
-            reported.AddRange(dirty);
-            IEnumerable<string> paths = dirty.Select(scene => stage != null && scene == stage.scene ? stage.assetPath : scene.path ?? "");
-            server.Report(new JObject { ["event"] = "unsaved", ["paths"] = new JArray(paths.Concat(Assets.Values.OrderBy(file => file, System.StringComparer.Ordinal)).Distinct()) });
+            bool isAllSaved = dirty.Count == 0 && Assets.Count == 0;
+            if (!isAllSaved)
+                reported.AddRange(dirty);
+            server.Report(new JsonText().Add("event", "unsaved").AddJson("paths", isAllSaved ? "[]" : ListPaths(stage)));
+        }
+
+        private string ListPaths(PrefabStage? stage)
+        {
+            var files = new List<string>(Assets.Values);
+            files.Sort(System.StringComparer.Ordinal);
+            var paths = new List<string>();
+            foreach (Scene scene in dirty)
+                paths.Add(stage != null && scene == stage.scene ? stage.assetPath : scene.path ?? "");
+            paths.AddRange(files);
+            return $"[{string.Join(",", paths.Distinct().Select(JsonText.Quote))}]";
         }
     }
 }

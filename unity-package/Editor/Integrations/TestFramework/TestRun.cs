@@ -10,7 +10,7 @@ namespace UnityMcpNative.TestRuns
     {
         private const string Key = "UnityMcpNative.TestRun";
 
-        public static TestRun? Current { get; private set; } = Json.Read<TestRun>(SessionState.GetString(Key, "null"));
+        public static TestRun? Current { get; private set; } = SessionState.GetString(Key, "") is { Length: > 0 } saved ? Json.Read<TestRun>(saved) : null;
 
         public static long Now => DateTimeOffset.UtcNow.ToUnixTimeMilliseconds();
 

@@ -5,7 +5,6 @@ using System.Linq;
 using System.Reflection;
 using MCPForUnity.Editor.Tools;
 using Newtonsoft.Json.Linq;
-using UnityEditor;
 using UnityMcpNative;
 
 namespace MCPForUnity.Editor
@@ -14,31 +13,6 @@ namespace MCPForUnity.Editor
     internal static class ActionTool
     {
         public const string ActionArgument = "action";
-
-        /// <summary>Finds the action methods of every tool. Those in the tool's own class come first, and the others follow by class name.</summary>
-        public static ILookup<Type, MethodInfo> FindAll(Discovery discovery)
-        {
-            var found = new List<(Type Tool, MethodInfo Method)>();
-            foreach (MethodInfo method in TypeCache.GetMethodsWithAttribute<ToolActionAttribute>())
-            {
-                try
-                {
-                    Type tool = method.GetCustomAttribute<ToolActionAttribute>()!.Tool ?? method.DeclaringType!;
-                    if (!tool.IsDefined(typeof(McpForUnityToolAttribute)))
-                        throw new BridgeException($"{tool.Name} is not a tool. Give it [McpForUnityTool], or name the tool, as in [ToolAction(typeof(MyTool), \"create\")].");
-                    found.Add((tool, method));
-                }
-                catch (Exception failure)
-                {
-                    discovery.AddProblem(method.DeclaringType!, method.Name, failure);
-                }
-            }
-
-            return found.OrderBy(each => each.Method.DeclaringType != each.Tool)
-                .ThenBy(each => each.Method.DeclaringType!.AssemblyQualifiedName, StringComparer.Ordinal)
-                .ThenBy(each => each.Method.MetadataToken)
-                .ToLookup(each => each.Tool, each => each.Method);
-        }
 
         public static Command ToCommand(string name, Type tool, IEnumerable<MethodInfo> methods, string? nestedArguments)
         {
@@ -53,7 +27,7 @@ namespace MCPForUnity.Editor
             return new Command(name, tool, arguments => Chosen(actions, arguments).Run(arguments))
             {
                 IsTyped = true,
-                Schema = SchemaOf(actions, nestedArguments),
+                BuildSchema = () => SchemaOf(actions, nestedArguments),
                 HandlerClasses = actions.Select(action => action.Class).Distinct().ToArray(),
                 ReadOnlyActions = NamesWhere(mark => mark.ReadOnly),
                 UndoableActions = NamesWhere(mark => mark.Undoable),

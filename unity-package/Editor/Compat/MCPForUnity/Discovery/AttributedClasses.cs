@@ -12,17 +12,27 @@ using UnityMcpNative;
 namespace MCPForUnity.Editor
 {
     /// <summary>Finds the classes that are marked as tools or resources.</summary>
-    internal sealed class AttributedClasses : ICommandSource
+    internal sealed class AttributedClasses : CommandSource
     {
-        public void Discover(Discovery discovery)
+        public override bool IsExtendedByProject() => ActionDeclarations.DoesProjectExtendBuiltIn();
+
+        public override void Discover(Discovery discovery)
         {
-            foreach (Type type in Discovery.InStableOrder(TypeCache.GetTypesWithAttribute<McpForUnityResourceAttribute>()))
+            foreach (Type type in discovery.Among(TypeCache.GetTypesWithAttribute<McpForUnityResourceAttribute>()))
                 discovery.Add(type, () => NameOr(Mark<McpForUnityResourceAttribute>(type).ResourceName, type), name => Resource(name, type));
 
-            ILookup<Type, MethodInfo> actions = ActionTool.FindAll(discovery);
-            foreach (Type type in Discovery.InStableOrder(TypeCache.GetTypesWithAttribute<McpForUnityToolAttribute>()))
-                discovery.Add(type, () => NameOr(Mark<McpForUnityToolAttribute>(type).Name, type), name => Tool(name, type, actions[type].ToList()));
+            ActionDeclarations.AddProblemsTo(discovery);
+            foreach (Type type in discovery.Among(TypeCache.GetTypesWithAttribute<McpForUnityToolAttribute>()))
+                discovery.Add(type, () => NameOr(Mark<McpForUnityToolAttribute>(type).Name, type), name => Tool(name, type, ActionDeclarations.Of(type)));
+
+            if (discovery.Describes && discovery.Commands.Count > 0)
+                discovery.DependsOnState = HasOwnAttributes() && (!discovery.Commands[0].IsBuiltIn || IsExtendedByProject());
         }
+
+        /// <summary>A project can derive from these attributes, and compute a description in its constructor.</summary>
+        private static bool HasOwnAttributes() => Array.Exists(
+            new[] { typeof(McpForUnityToolAttribute), typeof(McpForUnityResourceAttribute), typeof(ToolParameterAttribute) },
+            mark => !TypeCache.GetTypesDerivedFrom(mark).All(BuiltIn.Covers));
 
         private static T Mark<T>(Type type) where T : Attribute => type.GetCustomAttribute<T>()!;
 

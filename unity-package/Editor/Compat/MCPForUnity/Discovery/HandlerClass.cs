@@ -23,11 +23,11 @@ namespace MCPForUnity.Editor
 
             Type taken = method.GetParameters()[0].ParameterType;
             ParameterClass? typed = taken == typeof(JObject) ? null : new ParameterClass(taken);
-            List<Parameter> declared = (typed?.Parameters ?? DeclaredAnywhere(type)).ToList();
-            JObject schema = Schemas.Of(declared, isTyped: typed != null);
-            if (typed == null && declared.Count == 0 && !BuiltIn.Covers(type))
-                schema["additionalProperties"] = true;
-            return new Command(name, type, arguments => method.Invoke(null, new[] { typed?.Read(arguments) ?? arguments })) { IsTyped = typed != null, Schema = schema };
+            return new Command(name, type, arguments => method.Invoke(null, new[] { typed?.Read(arguments) ?? arguments }))
+            {
+                IsTyped = typed != null,
+                BuildSchema = () => SchemaOf(type, typed),
+            };
         }
 
         public static MethodInfo? HandlerOf(Type type) => Handler(type, argument => argument == typeof(JObject))
@@ -36,6 +36,15 @@ namespace MCPForUnity.Editor
         public static bool IsAsyncVoid(MethodInfo method) => method.ReturnType == typeof(void) && method.IsDefined(typeof(AsyncStateMachineAttribute));
 
         public static string[] Words(string? list) => (list ?? "").Split(Separators, StringSplitOptions.RemoveEmptyEntries);
+
+        private static JObject SchemaOf(Type type, ParameterClass? typed)
+        {
+            List<Parameter> declared = (typed?.Parameters ?? DeclaredAnywhere(type)).ToList();
+            JObject schema = Schemas.Of(declared, isTyped: typed != null);
+            if (typed == null && declared.Count == 0 && !BuiltIn.Covers(type))
+                schema["additionalProperties"] = true;
+            return schema;
+        }
 
         private static MethodInfo? Handler(Type type, Predicate<Type> takes) => Array.Find(
             type.GetMethods(BindingFlags.Public | BindingFlags.Static),

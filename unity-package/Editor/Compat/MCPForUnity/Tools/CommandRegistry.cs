@@ -27,7 +27,7 @@ namespace MCPForUnity.Editor.Tools
                     throw new InvalidOperationException("Tools can be found and run only on Unity's main thread.");
                 if (commands == null)
                 {
-                    var found = new Discovery();
+                    var found = new Discovery(_ => true, describes: true);
                     new AttributedClasses().Discover(found);
                     commands = found.Commands.OrderByDescending(command => command.IsBuiltIn).GroupBy(command => command.Name).ToDictionary(same => same.Key, same => same.Last());
                 }

@@ -3,6 +3,7 @@ using System;
 using System.Collections.Generic;
 using System.Linq;
 using Newtonsoft.Json.Linq;
+using UnityEditor;
 using UnityMCP.Editor.Core;
 using UnityMCP.Editor.Resources;
 using UnityMcpNative;
@@ -10,11 +11,22 @@ using UnityMcpNative;
 namespace UnityMCP.Editor
 {
     /// <summary>Turns command handlers and resource handlers into commands.</summary>
-    internal sealed class HandlerCommands : ICommandSource
+    internal sealed class HandlerCommands : CommandSource
     {
         private static McpServer Server => McpEditorInitializer.Instance.Server;
 
-        public void Discover(Discovery discovery)
+        public override bool TakesRegistrations => true;
+
+        public override void Discover(Discovery discovery)
+        {
+            // Most projects have no handlers, and this check is far less code for Mono to compile than the registries.
+            bool hasClasses = discovery.Among(TypeCache.GetTypesDerivedFrom<IMcpCommandHandler>()).Count > 0
+                || discovery.Among(TypeCache.GetTypesDerivedFrom<IMcpResourceHandler>()).Count > 0;
+            if (hasClasses || Catalogue.HasRegistrations)
+                AddAll(discovery);
+        }
+
+        private static void AddAll(Discovery discovery)
         {
             Server.CommandHandlers.AddTo(discovery, Tool);
             Server.ResourceHandlers.AddTo(discovery, Resource);
@@ -43,7 +55,7 @@ namespace UnityMCP.Editor
                 Group = isBuiltIn ? "handlers" : null,
                 Kind = CommandKind.Handler,
                 Description = handler.Description is { Length: > 0 } description ? description : $"Handler: {registered.Key}",
-                Schema = Schemas.Of(parameters, isTyped: true),
+                BuildSchema = () => Schemas.Of(parameters, isTyped: true),
                 IsTyped = true,
                 IsReadOnly = handler.Idempotency == McpIdempotency.Safe && Named(safe: false).Length == 0,
                 ReadOnlyActions = Named(safe: true).Except(Named(safe: false), StringComparer.OrdinalIgnoreCase).ToArray(),

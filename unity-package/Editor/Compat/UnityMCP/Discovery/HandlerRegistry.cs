@@ -60,11 +60,15 @@ namespace UnityMCP.Editor
 
         public void AddTo(Discovery discovery, Func<Registered<T>, Command> build)
         {
-            foreach (Registered<T> each in All())
+            foreach (Registered<T> each in All().FindAll(each => discovery.Covers(each.Handler.GetType())))
+            {
+                discovery.DependsOnState |= !BuiltIn.Covers(each.Handler.GetType());
                 discovery.Add(each.Handler.GetType(), () => each.Key, _ => build(each));
-            foreach ((Type type, Exception failure) in faults.Where(fault => !IsRegisteredByHand(fault.Class)))
+            }
+
+            foreach ((Type type, Exception failure) in faults.Where(fault => discovery.Covers(fault.Class) && !IsRegisteredByHand(fault.Class)))
                 discovery.AddProblem(type, type.Name, failure);
-            foreach (Type type in unconstructed.Where(type => !IsRegisteredByHand(type)))
+            foreach (Type type in unconstructed.Where(type => discovery.Covers(type) && !IsRegisteredByHand(type)))
                 discovery.AddRemark(type, "it cannot be constructed. Make it a plain class with a public constructor that has no parameters, or register it by hand.");
         }
 

@@ -10,11 +10,11 @@ using UnityMcpNative;
 namespace UnityMCP.Editor
 {
     /// <summary>Finds the classes that are marked as prompts.</summary>
-    internal sealed class PromptClasses : ICommandSource
+    internal sealed class PromptClasses : CommandSource
     {
-        public void Discover(Discovery discovery)
+        public override void Discover(Discovery discovery)
         {
-            foreach (Type type in Discovery.InStableOrder(TypeCache.GetTypesWithAttribute<McpPromptAttribute>()))
+            foreach (Type type in discovery.Among(TypeCache.GetTypesWithAttribute<McpPromptAttribute>()))
                 discovery.AddPrompt(type, () => Mark(type).Name ?? "", name => ToPrompt(name, type));
         }
 

@@ -16,34 +16,44 @@ using UnityMcpNative;
 namespace UnityMCP.Editor
 {
     /// <summary>Turns the methods that are marked <see cref="McpToolAttribute"/> into commands.</summary>
-    internal sealed class ToolMethods : ICommandSource
+    internal sealed class ToolMethods : CommandSource
     {
-        private static readonly Parameter[] Safeguards =
+        private static Parameter[] Safeguards => new[]
         {
             new Parameter("confirm", typeof(bool)) { Description = "Must be true for the tool to run, since it destroys something." },
             new Parameter("dry_run", typeof(bool)) { Description = "Only echo the arguments." },
         };
 
-        public void Discover(Discovery discovery)
+        public override void Discover(Discovery discovery)
+        {
+            TypeCache.MethodCollection marked = TypeCache.GetMethodsWithAttribute<McpToolAttribute>();
+            if (marked.Count > 0)
+                AddAll(discovery, marked.ToLookup(method => method.DeclaringType!));
+        }
+
+        private static void AddAll(Discovery discovery, ILookup<Type, MethodInfo> methods)
         {
             var taken = new Dictionary<string, MethodInfo>();
-            ILookup<Type, MethodInfo> methods = TypeCache.GetMethodsWithAttribute<McpToolAttribute>().ToLookup(method => method.DeclaringType!);
-            foreach (Type type in Discovery.InStableOrder(methods.Select(group => group.Key)))
+            foreach (Type type in discovery.Among(methods.Select(group => group.Key)))
             {
                 foreach (MethodInfo method in methods[type].OrderBy(method => method.MetadataToken))
-                    discovery.Add(type, () => Mark(method).Name ?? method.Name, name => Claim(name, method, taken));
+                    discovery.Add(type, () => Mark(method).Name ?? method.Name, name => Claim(name, method, taken, discovery.Describes));
             }
         }
 
         private static McpToolAttribute Mark(MethodInfo method) => method.GetCustomAttribute<McpToolAttribute>()!;
 
-        private static Command Claim(string name, MethodInfo method, Dictionary<string, MethodInfo> taken)
+        private static Command Claim(string name, MethodInfo method, Dictionary<string, MethodInfo> taken, bool checksSchema)
         {
             if (taken.TryGetValue(name, out MethodInfo? first) && !BuiltIn.Covers(first.DeclaringType!))
                 throw new BridgeException($"{first.DeclaringType!.FullName}.{first.Name} already has that name. Rename one of them.");
 
             McpToolAttribute tool = Mark(method);
             Command command = Fault(method, tool) is { } fault ? throw new BridgeException(fault) : ToCommand(method, tool);
+
+            // A method whose schema cannot be built must not take the name.
+            if (checksSchema)
+                _ = command.Schema;
             taken[name] = method;
             return command;
         }
@@ -70,7 +80,7 @@ namespace UnityMCP.Editor
             {
                 Kind = CommandKind.Method,
                 Description = tool.Description + string.Concat((tool.Examples ?? Array.Empty<string>()).Select(example => "\nExample: " + Compact(example))),
-                Schema = Schemas.Of(tool.Destructive ? parameters.Declared.Concat(Safeguards) : parameters.Declared, isTyped: true),
+                BuildSchema = () => Schemas.Of(tool.Destructive ? parameters.Declared.Concat(Safeguards) : parameters.Declared, isTyped: true),
                 IsTyped = true,
                 IsReadOnly = tool.Idempotency == McpIdempotency.Safe && !tool.Destructive,
                 IsDestructive = tool.Destructive,

@@ -47,17 +47,7 @@ namespace UnityMcpNative.Ugui
         private static async Task<SuccessResponse> ImportAndBuild(List<ElementDescription> elements, string? parent, TextSystemChoice texts)
         {
             await texts.ImportResources();
-
-            // A new undo group after an await would otherwise count as the user's own step.
-            UndoHistory.BeginCall();
-            try
-            {
-                return Build(elements, ParentNamed(parent), texts);
-            }
-            finally
-            {
-                UndoHistory.EndCall();
-            }
+            return Build(elements, ParentNamed(parent), texts);
         }
 
         private static SuccessResponse Build(List<ElementDescription> elements, GameObject? parent, TextSystemChoice texts) => Transaction.Run("Build UI", transaction =>
