@@ -1,7 +1,7 @@
 //! Detects changes to scripts on disk, whichever program made them.
 //!
-//! A call must see a write that ended just before it, so every request scans all scripts. The last scan is
-//! reused only if the watcher proves that nothing has changed, which is possible only on Linux.
+//! A call must see a write that ended just before it, so every request checks all scripts. On Linux and Windows
+//! the watcher proves which folders are unchanged, and only the others are scanned.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{BufRead, BufReader};
@@ -43,6 +43,8 @@ pub struct Sources {
     tree: Tree<CompilerInput>,
     /// The result of the last scan, and a hash of everything that it saw, including the files' times.
     last_scan: Option<(Arc<Inputs>, u64)>,
+    /// The tree's revision and the local packages at the last scan, if that scan could read every file.
+    fully_read: Option<(u64, Vec<String>)>,
     /// Whether the last scan could read every file, and the watcher would report a change to any root folder.
     is_all_watched: bool,
 }
@@ -80,24 +82,38 @@ impl Sources {
             root: workspace.project().root().to_owned(),
             tree: workspace.tree(),
             last_scan: None,
+            fully_read: None,
             is_all_watched: false,
         }
     }
 
-    /// The result of the last scan, if the watcher proves that it is still right. Touches no file.
+    /// The result of the last scan, if the watcher proves that it is still right. Touches no file, and
+    /// does not wait.
     pub fn unchanged(&mut self) -> Option<Arc<Inputs>> {
+        self.last_scan_if(Tree::is_current_at_once)
+    }
+
+    fn last_scan_if(
+        &mut self,
+        is_current: fn(&mut Tree<CompilerInput>) -> bool,
+    ) -> Option<Arc<Inputs>> {
         let (inputs, _) = self.last_scan.as_ref()?;
-        (self.is_all_watched && self.tree.is_current()).then(|| inputs.clone())
+        (self.is_all_watched && is_current(&mut self.tree)).then(|| inputs.clone())
     }
 
     /// Includes every write that ended before the call.
     pub fn current(&mut self) -> Arc<Inputs> {
-        self.unchanged().unwrap_or_else(|| self.scan())
+        self.last_scan_if(Tree::is_current)
+            .unwrap_or_else(|| self.scan())
     }
 
     fn scan(&mut self) -> Arc<Inputs> {
         let packages = self.walk();
-        let mut hasher = DefaultHasher::new();
+        let state = Some((self.tree.revision(), packages.clone()));
+        if let Some((inputs, _)) = self.last_scan.as_ref().filter(|_| self.fully_read == state) {
+            return inputs.clone();
+        }
+        let (mut hasher, mut has_read_all) = (DefaultHasher::new(), true);
         for (path, folder) in &mut self.tree.folders {
             let files = folder.files.iter_mut();
             for file in files.filter(|it| is_in_expected_folder(path, &it.name, &packages)) {
@@ -105,11 +121,13 @@ impl Sources {
                     file.notes.content = hash_of(&folder.place.join(&*file.name));
                     // Another program may have locked the file, so the next scan tries again.
                     folder.is_current &= file.notes.content.is_some();
-                    self.is_all_watched &= file.notes.content.is_some();
+                    has_read_all &= file.notes.content.is_some();
                 }
                 (path, &file.name, file.stamp(), file.notes.content).hash(&mut hasher);
             }
         }
+        self.is_all_watched &= has_read_all;
+        self.fully_read = state.filter(|_| has_read_all);
         let seen = hasher.finish();
         let inputs = match self.last_scan.take() {
             Some((inputs, seen_before)) if seen_before == seen => inputs,

@@ -13,7 +13,7 @@ pub struct Stamp {
     /// The time of the last change of any kind. It reveals an edit even if the program restored the old
     /// modification time. On Windows, only a folder's listing has it.
     pub status_changed: Option<SystemTime>,
-    inode: u64,
+    pub(super) inode: u64,
 }
 
 impl Stamp {

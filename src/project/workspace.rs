@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use super::Project;
 use crate::files::tree::{Notes, Tree, Watcher};
 
-/// Makes the workspace list every folder at each scan, as it does on Windows and macOS.
+/// Makes the workspace list every folder at each scan, as it does on macOS.
 const NO_WATCHER_VARIABLE: &str = "UNITY_MCP_NO_WATCHER";
 
 /// Owns the project's one file watcher and all its caches. A server has one workspace for as long

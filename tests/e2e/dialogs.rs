@@ -194,11 +194,12 @@ fn the_selftest_answers_its_own_dialog() {
 #[test]
 #[ignore = "needs Xvfb, Wine and MinGW: cargo xtask dialogs"]
 fn the_win32_tests_pass_under_wine() {
-    let tests = WindowsTests::build().unwrap();
+    let tests = WindowsTests::build("win32-tests").unwrap();
     let (display, scratch) = (Display::start(), tempfile::tempdir().unwrap());
     let wine = Wine::install(scratch.path().join("wine"), |library| {
-        std::fs::copy(&tests.random_library, library).unwrap();
-    });
+        Ok(std::fs::copy(&tests.random_library, library).map(drop)?)
+    })
+    .unwrap();
     // Wine's desktop process was started without a display.
     wine.stop();
     let mut program = wine.tool("wine");

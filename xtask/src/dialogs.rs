@@ -11,7 +11,7 @@ use crate::files::{target_folder, workspace_root};
 use crate::process::{self, capture, cargo};
 
 const WINDOWS_TARGET: &str = "x86_64-pc-windows-gnu";
-const WINDOWS_COMPILER: &str = "x86_64-w64-mingw32-gcc";
+pub(crate) const WINDOWS_COMPILER: &str = "x86_64-w64-mingw32-gcc";
 
 pub fn run() -> Result<()> {
     ensure!(cfg!(target_os = "linux"), "these tests run only on Linux");
@@ -23,28 +23,36 @@ pub fn run() -> Result<()> {
         );
     }
     eprintln!("Building the Windows test program. The first build takes about a minute.");
-    WindowsTests::build()?;
+    WindowsTests::build("win32-tests")?;
     process::run(&mut e2e(&["--ignored", "dialog"]))
 }
 
 pub(crate) fn check_formatting() -> Result<()> {
-    let manifest = "tests/wine/win32-tests/Cargo.toml";
-    process::run(&mut cargo(&["fmt", "--check", "--manifest-path", manifest]))
+    for name in ["win32-tests", "freshness-tests"] {
+        let manifest = format!("tests/wine/{name}/Cargo.toml");
+        process::run(&mut cargo(&[
+            "fmt",
+            "--check",
+            "--manifest-path",
+            &manifest,
+        ]))?;
+    }
+    Ok(())
 }
 
-/// The program in `tests/wine/win32-tests/`, and the library that it needs under Wine 8.
+/// A program in `tests/wine/`, and the library that it needs under Wine 8.
 pub struct WindowsTests {
     pub program: PathBuf,
     pub random_library: PathBuf,
 }
 
 impl WindowsTests {
-    pub fn build() -> Result<Self> {
+    pub fn build(name: &str) -> Result<Self> {
         let sources = workspace_root().join("tests").join("wine");
         let folder = target_folder().join("wine");
         let mut build = cargo(&["build", "--locked", "--target", WINDOWS_TARGET]);
         build
-            .current_dir(sources.join("win32-tests"))
+            .current_dir(sources.join(name))
             .env("CARGO_TARGET_DIR", &folder)
             // This lints as it builds. `cargo clippy` would compile the standard library a second time.
             .env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver");
@@ -59,7 +67,9 @@ impl WindowsTests {
                 .arg(&random_library),
         )?;
         Ok(Self {
-            program: folder.join(WINDOWS_TARGET).join("debug/win32-tests.exe"),
+            program: folder
+                .join(WINDOWS_TARGET)
+                .join(format!("debug/{name}.exe")),
             random_library,
         })
     }

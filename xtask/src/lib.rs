@@ -10,6 +10,7 @@ pub mod dialogs;
 pub mod dist;
 pub mod editor;
 mod files;
+pub mod freshness;
 pub mod fuzz;
 pub mod install;
 pub mod lint_csharp;
@@ -22,5 +23,6 @@ mod programs;
 pub mod sdk_clients;
 pub mod selftest;
 pub mod stand_in;
+pub mod wine;
 
 pub use files::{copy_folder, paths_under, workspace_root};

@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use clap::Parser;
 use xtask::{
-    api_check, bench, checks, clients, dialogs, dist, editor, fuzz, install, lint_csharp, metas,
-    package, pinned, selftest,
+    api_check, bench, checks, clients, dialogs, dist, editor, freshness, fuzz, install,
+    lint_csharp, metas, package, pinned, selftest,
 };
 
 /// Chores for Unity MCP Native.
@@ -18,6 +18,8 @@ enum Task {
     Clients,
     /// Read and answer real dialogs: GTK 3 under Xvfb, and Win32 under Wine. Needs Linux.
     Dialogs,
+    /// Test the Windows file watcher and scan under Wine. Needs Linux.
+    Freshness,
     /// Run the long fault tests: 1,000 reloads under load, 200 kills, and the .NET host.
     Soak,
     /// Compile all C# with the .NET analyzers, and check its whitespace.
@@ -86,6 +88,7 @@ fn main() -> anyhow::Result<()> {
         Task::Conformance => checks::conformance(),
         Task::Clients => clients::run(),
         Task::Dialogs => dialogs::run(),
+        Task::Freshness => freshness::run(),
         Task::Soak => checks::soak(),
         Task::LintCsharp => lint_csharp::run(),
         Task::ApiCheck { check_path } => api_check::run(&check_path),

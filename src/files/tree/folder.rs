@@ -2,11 +2,11 @@
 
 use std::cmp::Ordering;
 use std::ffi::OsStr;
-use std::fs::{DirEntry, Metadata};
 use std::path::PathBuf;
 use std::time::SystemTime;
 
 use super::event_queue::Watch;
+use super::listing::{self, Entry, Kind};
 use super::volume;
 use crate::files::spelling::compare_loosely;
 use crate::files::stamp::Stamp;
@@ -29,7 +29,7 @@ pub fn is_plugin_folder(name: &str) -> bool {
 }
 
 /// What the user of a tree remembers about each file. A change to the file resets it to the default.
-pub trait Notes: Default {
+pub trait Notes: Default + Send {
     /// Some file systems cannot reveal an edit that keeps a file's length and time. If this is true, the
     /// notes on files there are dropped at every listing.
     const MUST_SEE_EVERY_EDIT: bool = false;
@@ -56,12 +56,35 @@ pub struct Folder<N> {
     /// Whether the listing can be trusted until the watcher reports a change.
     pub is_current: bool,
     pub(super) watch: Option<Watch>,
-    /// Whether the listing can go out of date even though the folder's own stamp stays the same.
-    follows_content: bool,
+    pub(super) progress: Progress,
+    /// Whether an entry is a link, whose target can change while the folder's own stamp stays the same.
+    has_links: bool,
+    /// The folder's own stamp at the last listing, if any later change to its entries is sure to alter it.
     listed_at: Option<Stamp>,
     /// Whether every new entry changes the folder's stamp, and every edit changes the file's stamp. The file
     /// system is asked only once.
     has_reliable_stamp: Option<bool>,
+}
+
+/// Where a folder stands in the tree's next or running update.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Progress {
+    #[default]
+    Waiting,
+    /// The watcher has reported it, so its path may now lead to another folder.
+    Reported,
+    Updated,
+}
+
+/// What an update found. Each kind includes those before it.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Change {
+    #[default]
+    None,
+    /// The notes on a file were dropped.
+    Content,
+    FileNames,
+    Subfolders,
 }
 
 #[derive(PartialEq)]
@@ -75,6 +98,8 @@ pub struct File<N> {
     pub notes: N,
     /// Whether the file's next change is sure to change its stamp.
     pub is_settled: bool,
+    /// Whether the file has a name elsewhere, through which it can change with no event in this folder.
+    is_linked: bool,
     stamp: Stamp,
 }
 
@@ -116,25 +141,53 @@ impl<N: Notes> Folder<N> {
         self.files.iter().map(|it| &*it.name).chain(folders)
     }
 
-    /// Lists the folder again, and keeps the notes on unchanged files. Returns whether any entry was added or
-    /// removed.
-    pub(super) fn update(&mut self) -> bool {
+    /// Brings the listing up to date, and keeps the notes on unchanged files.
+    pub(super) fn update(&mut self) -> Change {
         let now = SystemTime::now();
-        // Without a watcher, the folder's own stamp saves listing it again, which matters for large folders
-        // that hold no scripts.
-        let own = (self.watch.is_none() && !self.follows_content)
-            .then(|| self.reliable_stamp())
-            .flatten();
-        if own.is_some() && own == self.listed_at {
-            return false;
+        // Without a watcher, the folder's own stamp saves listing it again.
+        let can_use_stamp = self.watch.is_none() && !self.has_links && self.has_reliable_stamps();
+        if can_use_stamp && self.is_as_listed() {
+            return Change::None;
         }
+        let own = can_use_stamp.then(|| self.own_stamp()).flatten();
         let earlier_files = std::mem::take(&mut self.files);
         let earlier_folders = std::mem::take(&mut self.folders);
         self.list(now);
         self.listed_at = own.filter(|it| it.is_settled(now) && self.obstacle.is_none());
+        let change = self.keep_notes(earlier_files, now);
+        self.is_current = self.watch.is_some()
+            && self.obstacle.is_none()
+            && !self.has_links
+            && !self.files.iter().any(|it| it.is_linked);
+        match earlier_folders == self.folders {
+            true => change,
+            false => Change::Subfolders,
+        }
+    }
 
-        let mut names_changed =
-            earlier_folders != self.folders || earlier_files.len() != self.files.len();
+    /// Whether the stamps of the folder and its files prove that a listing would find nothing new.
+    fn is_as_listed(&self) -> bool {
+        // A file whose content does not matter has no stamp.
+        let stamped = || (self.files.iter()).filter(|it| it.stamp != Stamp::default());
+        let Some(own) = self.listed_at else {
+            return false;
+        };
+        if !self.files.iter().all(|it| it.is_settled) {
+            return false;
+        }
+        match stamped().next() {
+            None => self.own_stamp() == Some(own),
+            Some(_) => {
+                listing::confirms(&self.place, own, stamped().map(|it| (&*it.name, it.stamp)))
+            }
+        }
+    }
+
+    fn keep_notes(&mut self, earlier_files: Vec<File<N>>, now: SystemTime) -> Change {
+        let mut change = match earlier_files.len() == self.files.len() {
+            true => Change::None,
+            false => Change::FileNames,
+        };
         let is_local =
             N::MUST_SEE_EVERY_EDIT && !self.files.is_empty() && self.has_reliable_stamps();
         let is_unchanged = |earlier: &File<N>, stamp: Stamp| {
@@ -147,15 +200,22 @@ impl<N: Notes> Folder<N> {
             let is_gone =
                 |it: &File<N>| it.name != file.name && in_order(&it.name, &file.name).is_lt();
             while earlier_files.next_if(is_gone).is_some() {}
-            match earlier_files.next_if(|it| it.name == file.name) {
-                Some(earlier) if is_unchanged(&earlier, file.stamp) => {
-                    *file = earlier;
-                }
-                Some(_) => {}
-                None => names_changed = true,
+            let earlier = earlier_files.next_if(|it| it.name == file.name);
+            let is_known = |it: &File<N>| !it.is_linked && it.stamp == file.stamp;
+            if is_local
+                && !earlier.as_ref().is_some_and(is_known)
+                && let Some(stamp) = listing::stamp_behind_hard_link(&self.place, &file.name)
+            {
+                (file.stamp, file.is_settled, file.is_linked) =
+                    (stamp, stamp.is_settled(now), true);
+            }
+            match earlier {
+                Some(earlier) if is_unchanged(&earlier, file.stamp) => file.notes = earlier.notes,
+                Some(_) => change = change.max(Change::Content),
+                None => change = Change::FileNames,
             }
         }
-        names_changed
+        change
     }
 
     fn has_reliable_stamps(&mut self) -> bool {
@@ -163,27 +223,17 @@ impl<N: Notes> Folder<N> {
         *self.has_reliable_stamp.get_or_insert_with(ask)
     }
 
-    fn reliable_stamp(&mut self) -> Option<Stamp> {
-        if !self.has_reliable_stamps() {
-            return None;
-        }
+    fn own_stamp(&self) -> Option<Stamp> {
         Some(Stamp::of(&self.place.metadata().ok()?))
     }
 
     fn list(&mut self, now: SystemTime) {
-        (self.is_current, self.follows_content) = (self.watch.is_some(), false);
-        self.obstacle = None;
-        match std::fs::read_dir(&self.place) {
-            Ok(entries) => entries.flatten().for_each(|entry| self.add(&entry, now)),
+        (self.has_links, self.obstacle) = (false, None);
+        match listing::read(&self.place, |name| {
+            N::interest_in(name) == Interest::Content
+        }) {
+            Ok(entries) => entries.into_iter().for_each(|entry| self.add(entry, now)),
             Err(error) => self.obstacle = Some(format!("the folder cannot be listed: {error}")),
-        }
-        #[cfg(windows)]
-        if N::MUST_SEE_EVERY_EDIT && !self.files.is_empty() {
-            let times = volume::change_times(&self.place);
-            for file in &mut self.files {
-                file.stamp.status_changed = times.get(&*file.name).copied();
-                file.is_settled &= file.stamp.is_settled(now);
-            }
         }
         self.files
             .sort_unstable_by(|a, b| in_order(&a.name, &b.name));
@@ -192,39 +242,30 @@ impl<N: Notes> Folder<N> {
             .sort_unstable_by(|a, b| in_order(&a.name, &b.name));
     }
 
-    fn add(&mut self, entry: &DirEntry, now: SystemTime) {
-        let name = entry.file_name();
-        let (false, Ok(kind)) = (is_hidden(&name), entry.file_type()) else {
+    fn add(&mut self, mut entry: Entry, now: SystemTime) {
+        if is_hidden(entry.name.as_ref()) {
             return;
-        };
-        let (name, is_link) = (name.to_string_lossy(), kind.is_symlink());
-        let interest = N::interest_in(&name);
-        let needs_stamp = kind.is_file() && interest == Interest::Content;
-        // A link's target can change without an event in this folder.
-        self.is_current &= !is_link;
-        self.follows_content |= is_link || needs_stamp;
-        let metadata = match is_link {
-            true => entry.path().metadata().ok(),
-            // Windows has the metadata in the listing, but must open the file if it is asked by path.
-            false => needs_stamp.then(|| entry.metadata().ok()).flatten(),
-        };
-        let kind = metadata.as_ref().map_or(kind, Metadata::file_type);
-        if kind.is_dir() {
-            let name = name.into_owned();
+        }
+        let is_link = entry.kind == Kind::Link;
+        self.has_links |= is_link;
+        if is_link && let Ok(target) = self.place.join(&entry.name).metadata() {
+            entry.kind = target.file_type().into();
+            entry.stamp = Some(Stamp::of(&target));
+        }
+        let name = entry.name;
+        if entry.kind == Kind::Folder {
             return self.folders.push(Subfolder { name, is_link });
         }
-        if !kind.is_file() || interest == Interest::None {
+        let interest = N::interest_in(&name);
+        if entry.kind != Kind::File || interest == Interest::None {
             return;
         }
-        #[cfg(unix)]
-        if let Some(metadata) = &metadata {
-            self.is_current &= std::os::unix::fs::MetadataExt::nlink(metadata) == 1;
-        }
-        let stamp = metadata.as_ref().map(Stamp::of).unwrap_or_default();
+        let stamp = entry.stamp.unwrap_or_default();
         self.files.push(File {
             name: name.into(),
             notes: N::default(),
             is_settled: interest == Interest::Name || stamp.is_settled(now),
+            is_linked: entry.has_hard_links,
             stamp,
         });
     }
@@ -235,74 +276,4 @@ fn in_order(a: &str, b: &str) -> Ordering {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[derive(Default)]
-    struct Names;
-
-    impl Notes for Names {
-        fn interest_in(_: &str) -> Interest {
-            Interest::Name
-        }
-    }
-
-    fn holding(name: &str) -> (tempfile::TempDir, Folder<Names>) {
-        let scratch = tempfile::tempdir().unwrap();
-        std::fs::write(scratch.path().join(name), "").unwrap();
-        let folder = Folder {
-            place: scratch.path().to_owned(),
-            ..Folder::default()
-        };
-        (scratch, folder)
-    }
-
-    #[test]
-    fn a_new_file_is_seen_where_the_folders_time_does_not_change() {
-        for has_reliable_stamp in [true, false] {
-            let (scratch, mut folder) = holding("New.cs");
-            // As on FAT: the stamp is the same as at a listing that lacked the file.
-            folder.listed_at = Some(Stamp::of(&scratch.path().metadata().unwrap()));
-            folder.has_reliable_stamp = Some(has_reliable_stamp);
-            folder.update();
-            assert_eq!(folder.file("New.cs").is_none(), has_reliable_stamp);
-        }
-    }
-
-    #[test]
-    fn a_file_is_read_again_where_its_stamp_can_hide_an_edit() {
-        #[derive(Default)]
-        struct WasRead(bool);
-
-        impl Notes for WasRead {
-            const MUST_SEE_EVERY_EDIT: bool = true;
-
-            fn interest_in(_: &str) -> Interest {
-                Interest::Content
-            }
-        }
-
-        let (scratch, _) = holding("A.cs");
-        for has_reliable_stamp in [true, false] {
-            let mut folder = Folder::<WasRead> {
-                place: scratch.path().to_owned(),
-                has_reliable_stamp: Some(has_reliable_stamp),
-                ..Folder::default()
-            };
-            folder.update();
-            (folder.files[0].notes.0, folder.files[0].is_settled) = (true, true);
-            folder.update();
-            assert_eq!(folder.files[0].notes.0, has_reliable_stamp);
-        }
-    }
-
-    #[test]
-    fn a_name_is_found_in_either_unicode_form() {
-        let (_scratch, mut folder) = holding("Cafe\u{301}.png");
-        folder.update();
-        assert_eq!(
-            folder.asset_of("caf\u{e9}.png.meta"),
-            Some("Cafe\u{301}.png")
-        );
-    }
-}
+mod tests;

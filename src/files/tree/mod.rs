@@ -2,6 +2,10 @@
 
 mod event_queue;
 mod folder;
+#[cfg(all(test, unix))]
+mod freshness_suite;
+mod listing;
+mod scan;
 pub(super) mod volume;
 mod watcher;
 
@@ -9,6 +13,7 @@ use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 
 use self::event_queue::Watch;
+use self::folder::{Change, Progress};
 pub use self::folder::{File, Folder, Interest, Notes, has_extension, is_hidden, is_plugin_folder};
 use self::watcher::Subscription;
 pub use self::watcher::Watcher;
@@ -23,6 +28,17 @@ pub struct Tree<N> {
     base: PathBuf,
     base_watch: Option<Watch>,
     is_current: bool,
+    /// The roots of the last walk, or `None` if the watcher has reported a change since.
+    walked_roots: Option<Vec<(String, PathBuf)>>,
+    /// The links to folders that the last walk met.
+    links: Vec<Link>,
+    revision: u64,
+}
+
+struct Link {
+    path: String,
+    place: PathBuf,
+    target: PathBuf,
 }
 
 struct PendingFolder {
@@ -42,24 +58,45 @@ impl<N: Notes> Tree<N> {
             base: base.to_owned(),
             base_watch: None,
             is_current: false,
+            walked_roots: None,
+            links: Vec::new(),
+            revision: 0,
         }
     }
 
-    /// Whether the watcher proves that an update would find no change. This reads no file.
+    /// A number that changes whenever an update adds or removes an entry, or drops the notes on a file.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Whether the watcher proves that an update would find no change. On Windows this waits for the watcher.
     pub fn is_current(&mut self) -> bool {
-        let Some(subscription) = &self.subscription else {
-            return false;
-        };
-        let changed = subscription.changed();
-        if !changed.as_ref().is_some_and(HashSet::is_empty) {
-            let had_no_event = |own: Watch| changed.as_ref().is_some_and(|it| !it.contains(&own));
-            self.is_current &= self.base_watch.is_some_and(had_no_event);
-            for folder in self.folders.values_mut() {
-                folder.is_current &= folder.watch.is_some_and(had_no_event);
-                self.is_current &= folder.is_current;
-            }
+        if self.is_current {
+            self.take_events();
         }
         self.is_current
+    }
+
+    /// Like [`Self::is_current`], but returns false where the proof would mean waiting or touching a file.
+    pub fn is_current_at_once(&mut self) -> bool {
+        event_queue::ANSWERS_AT_ONCE && self.is_current()
+    }
+
+    fn take_events(&mut self) {
+        let Some(subscription) = &self.subscription else {
+            return;
+        };
+        let changed = subscription.changed();
+        if changed.as_ref().is_some_and(HashSet::is_empty) {
+            return;
+        }
+        (self.is_current, self.walked_roots) = (false, None);
+        let had_event = |own: Watch| changed.as_ref().is_none_or(|it| it.contains(&own));
+        for folder in self.folders.values_mut() {
+            if folder.watch.is_some_and(had_event) {
+                (folder.is_current, folder.progress) = (false, Progress::Reported);
+            }
+        }
     }
 
     /// Lists again the folders that may have changed, and returns whether any file or folder was added or removed.
@@ -69,60 +106,110 @@ impl<N: Notes> Tree<N> {
     pub fn update(
         &mut self,
         roots: impl IntoIterator<Item = (String, PathBuf)>,
-        may_continue: impl Fn() -> bool,
+        may_continue: impl Fn() -> bool + Sync,
     ) -> bool {
         if let Some(watcher) = self.watcher.take() {
-            self.subscription = watcher.subscribe();
+            self.subscription = watcher.subscribe(&self.base);
         }
-        self.is_current();
-        let watch = |place: &Path| self.subscription.as_ref()?.watch(place);
-        self.base_watch = watch(&self.base);
+        self.take_events();
+        self.base_watch = (self.subscription.as_ref()).and_then(|it| it.watch_base(&self.base));
+        let roots = Vec::from_iter(roots);
+        let unwatched = (self.folders.values_mut())
+            .filter(|it| !it.is_current && it.progress == Progress::Waiting);
+        let mut change = scan::update_all(unwatched.collect(), &may_continue);
+        if change == Change::Subfolders || !self.has_same_layout(&roots) {
+            change = change.max(self.walk(&roots, may_continue));
+            self.walked_roots = Some(roots);
+        }
+        self.is_current = self.base_watch.is_some();
+        for folder in self.folders.values_mut() {
+            folder.progress = Progress::Waiting;
+            self.is_current &= folder.is_current;
+        }
+        self.revision += u64::from(change != Change::None);
+        change >= Change::FileNames
+    }
+
+    fn watch(&self, place: &Path) -> Option<Watch> {
+        self.subscription.as_ref()?.watch(place)
+    }
+
+    /// Whether the roots and links still lead to the folders that the last walk found. No event tells of that,
+    /// because the folders above those are not watched.
+    fn has_same_layout(&self, roots: &[(String, PathBuf)]) -> bool {
+        // A folder that can be reached in two ways is listed under only one of its paths.
+        let is_same_folder = |path: &str| {
+            (self.folders.get(path)).is_none_or(|it| it.watch == self.watch(&it.place))
+        };
+        self.walked_roots.as_deref() == Some(roots)
+            && roots.iter().all(|(path, _)| is_same_folder(path))
+            && (self.links.iter())
+                .all(|it| target_of(&it.place) == it.target && is_same_folder(&it.path))
+    }
+
+    /// Follows the subfolders from the roots, and lists those that are new or were reported.
+    fn walk(&mut self, roots: &[(String, PathBuf)], may_continue: impl Fn() -> bool) -> Change {
         let mut pending =
-            VecDeque::from_iter(roots.into_iter().map(|(path, place)| PendingFolder {
+            VecDeque::from_iter(roots.iter().cloned().map(|(path, place)| PendingFolder {
                 path,
                 place,
                 may_be_replaced: true,
             }));
+        self.links.clear();
         let mut earlier = std::mem::take(&mut self.folders);
         let (mut seen, mut links) = (foldhash::HashSet::default(), VecDeque::new());
-        let (mut names_changed, mut replaced) = (false, Vec::new());
+        let (mut change, mut replaced) = (Change::None, Vec::new());
         // Links come last, so that a folder that can be reached in two ways gets its real name.
         while let Some(next) = pending.pop_front().or_else(|| links.pop_front()) {
             if !seen.insert(next.place.as_os_str().to_owned()) {
                 continue;
             }
-            let mut folder = earlier.remove(&next.path).unwrap_or_default();
+            let known = earlier.remove(&next.path);
+            if known.is_none() {
+                change = Change::Subfolders;
+            }
+            let mut folder = known.unwrap_or_default();
+            let mut is_another = folder.place.as_os_str() != next.place.as_os_str();
             // The watch starts before the listing, so that a change during the listing is not missed.
-            if next.may_be_replaced || !folder.is_current {
-                let watch = watch(&next.place);
-                folder.is_current &= folder.watch == watch;
+            if next.may_be_replaced || !folder.is_current || is_another {
+                let watch = self.watch(&next.place);
+                is_another |= folder.watch != watch;
                 replaced.extend(folder.watch.filter(|it| Some(*it) != watch));
                 folder.watch = watch;
             }
             folder.place = next.place;
-            let has_changed = !folder.is_current;
-            if has_changed && may_continue() {
-                names_changed |= folder.update();
+            folder.is_current &= !is_another;
+            let was_updated = folder.progress == Progress::Updated;
+            let has_changed = !folder.is_current || was_updated;
+            if has_changed && (is_another || !was_updated) && may_continue() {
+                change = change.max(folder.update());
             }
             for inner in &folder.folders {
-                let place = folder.place.join(&inner.name);
-                let (queue, place) = match inner.is_link {
-                    true => (&mut links, dunce::canonicalize(&place).unwrap_or(place)),
-                    false => (&mut pending, place),
-                };
+                let (mut queue, mut place) = (&mut pending, folder.place.join(&inner.name));
+                let path = format!("{}/{}", next.path, inner.name);
+                if inner.is_link {
+                    let target = target_of(&place);
+                    self.links.push(Link {
+                        path: path.clone(),
+                        place,
+                        target: target.clone(),
+                    });
+                    (queue, place) = (&mut links, target);
+                }
                 queue.push_back(PendingFolder {
-                    path: format!("{}/{}", next.path, inner.name),
+                    path,
                     place,
                     may_be_replaced: has_changed,
                 });
             }
             self.folders.insert(next.path, folder);
         }
-        self.is_current =
-            self.base_watch.is_some() && self.folders.values().all(|it| it.is_current);
         replaced.extend(earlier.values().filter_map(|it| it.watch));
         self.forget_watches(replaced);
-        names_changed || !earlier.is_empty()
+        match earlier.is_empty() {
+            true => change,
+            false => Change::Subfolders,
+        }
     }
 
     fn forget_watches(&self, candidates: Vec<Watch>) {
@@ -139,4 +226,8 @@ impl<N: Notes> Tree<N> {
         let unused = candidates.into_iter().filter(|it| !in_use.contains(it));
         unused.for_each(|watch| subscription.forget(watch));
     }
+}
+
+fn target_of(link: &Path) -> PathBuf {
+    dunce::canonicalize(link).unwrap_or_else(|_| link.to_owned())
 }

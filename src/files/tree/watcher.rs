@@ -34,11 +34,12 @@ pub(super) struct Subscription {
 }
 
 impl Watcher {
-    /// Returns `None` if this system has no exact watcher, or refuses to start one.
-    pub(super) fn subscribe(&self) -> Option<Subscription> {
+    /// Returns `None` if this system has no exact watcher, or refuses to start one. All subscribers must name
+    /// the same `base`.
+    pub(super) fn subscribe(&self, base: &Path) -> Option<Subscription> {
         let mut shared = self.0.lock();
         if shared.queue.is_none() {
-            shared.queue = Some(EventQueue::open()?);
+            shared.queue = Some(EventQueue::open(base)?);
         }
         shared.last_id += 1;
         let id = shared.last_id;
@@ -63,8 +64,17 @@ impl Shared {
 impl Subscription {
     /// Returns `None` if the folder cannot be watched.
     pub fn watch(&self, folder: &Path) -> Option<Watch> {
+        self.add(|queue| queue.watch(folder))
+    }
+
+    /// Watches the folder that holds the roots, at least for entries that appear or disappear.
+    pub fn watch_base(&self, base: &Path) -> Option<Watch> {
+        self.add(|queue| queue.watch_base(base))
+    }
+
+    fn add(&self, start: impl FnOnce(&EventQueue) -> Option<Watch>) -> Option<Watch> {
         let mut shared = self.shared.lock();
-        let watch = shared.queue.as_ref()?.watch(folder)?;
+        let watch = start(shared.queue.as_ref()?)?;
         shared.subscribers.get_mut(&self.id)?.watches.insert(watch);
         Some(watch)
     }
@@ -115,7 +125,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let change = || std::fs::write(folder.path().join("A.cs"), "a").unwrap();
         let watcher = Watcher::default();
-        let [first, second, third] = [(); 3].map(|()| watcher.subscribe().unwrap());
+        let [first, second, third] = [(); 3].map(|()| watcher.subscribe(folder.path()).unwrap());
         let watch = first.watch(folder.path()).unwrap();
         assert_eq!(second.watch(folder.path()), Some(watch));
         assert_eq!(third.watch(folder.path()), Some(watch));

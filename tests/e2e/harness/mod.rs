@@ -7,7 +7,6 @@ mod launcher;
 mod line;
 mod process;
 mod project;
-mod wine;
 
 use std::io::Write;
 use std::time::{Duration, Instant};
@@ -20,7 +19,7 @@ pub use self::launcher::Launcher;
 pub use self::line::Line;
 pub use self::process::Process;
 pub use self::project::Project;
-pub use self::wine::Wine;
+pub use xtask::wine::Wine;
 
 /// The longest that a test waits for anything. Only a hang takes this long.
 pub const HANG_TIMEOUT: Duration = Duration::from_secs(180);

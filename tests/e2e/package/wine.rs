@@ -22,8 +22,9 @@ impl Windows {
         let project = Project::new();
         unpack(&trial::tarball(), &project.path(PACKAGE));
         let wine = Wine::install(project.root().with_file_name("wine"), |library| {
-            trial::compile_for_windows("bcryptprimitives.c", &["-shared"], library).unwrap();
-        });
+            trial::compile_for_windows("bcryptprimitives.c", &["-shared"], library)
+        })
+        .unwrap();
         let drive = project.path("../wine/dosdevices/d:");
         let _ = fs::remove_file(&drive);
         std::os::unix::fs::symlink(project.root().parent().unwrap(), drive).unwrap();

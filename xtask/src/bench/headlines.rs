@@ -45,8 +45,8 @@ pub const HEADLINES: [Description; 7] = [
     },
     Description {
         headline: Headline::Freshness,
-        subject: "A call at 20,000 scripts, under Wine",
-        yardstick: "the same call at 200 scripts",
+        subject: "Freshness check, 20,000 scripts, Wine",
+        yardstick: "the same check at 200 scripts",
         target: 1.5,
     },
     Description {

@@ -1,5 +1,11 @@
+//! Runs Windows programs under Wine.
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
+
+use anyhow::Result;
+
+use crate::process::capture;
 
 /// A Wine installation of its own, whose programs end when this is dropped.
 pub struct Wine {
@@ -8,16 +14,17 @@ pub struct Wine {
 
 impl Wine {
     /// `write_random_library` builds `tests/wine/bcryptprimitives.c`, which is needed where Wine lacks it.
-    pub fn install(prefix: PathBuf, write_random_library: impl FnOnce(&Path)) -> Self {
+    pub fn install(
+        prefix: PathBuf,
+        write_random_library: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<Self> {
         let wine = Self { prefix };
-        let mut boot = wine.tool("wine");
-        let boot = boot.args(["wineboot", "--init"]).output().unwrap();
-        assert!(boot.status.success(), "{boot:?}");
+        capture(wine.tool("wine").args(["wineboot", "--init"]))?;
         let random = (wine.prefix).join("drive_c/windows/system32/bcryptprimitives.dll");
         if !random.exists() {
-            write_random_library(&random);
+            write_random_library(&random)?;
         }
-        wine
+        Ok(wine)
     }
 
     pub fn tool(&self, name: &str) -> Command {
