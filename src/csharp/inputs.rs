@@ -66,6 +66,15 @@ impl Inputs {
         changed.chain(gone).map(String::as_str)
     }
 
+    /// Returns the hash of a file's content, which is the first eight bytes of its SHA-256.
+    pub fn content_of(&self, path: &str) -> Option<[u8; 8]> {
+        Some(self.files.get(path)?.content?.to_le_bytes())
+    }
+
+    pub fn contains(&self, path: &str) -> bool {
+        self.files.contains_key(path)
+    }
+
     fn has_same(&self, other: &Self, path: &str) -> bool {
         let content = |inputs: &Self| inputs.files.get(path).map(|file| file.content);
         content(self) == content(other)

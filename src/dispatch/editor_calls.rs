@@ -51,6 +51,13 @@ impl Context {
     pub(super) async fn run_editor_tool(&self, call: &Call) -> Outcome {
         let tool = self.find(&call.tool);
         let is_urgent = tool.is_some_and(|it| it.is_urgent(&it.action_in(&call.arguments)));
+        for extension in self.registry.extensions_of(&call.tool) {
+            if let Some(prepare) = extension.preparation
+                && let Ok((_, arguments)) = self.admit(call)
+            {
+                prepare(self, &arguments).await?;
+            }
+        }
         let mut turn = None;
         match (self.may_be_in_csharp(call), is_urgent) {
             (true, false) => turn = Some(self.editor.catch_up().await?),

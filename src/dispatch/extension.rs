@@ -10,6 +10,7 @@ use crate::reply::{Failure, Object, Reply};
 type Guard = for<'a> fn(&'a Context, Lane, &'a EditorCall) -> BoxFuture<'a, Result<(), Failure>>;
 type Interceptor = for<'a> fn(&'a Context, EditorCall) -> BoxFuture<'a, Result<Reply, NotStarted>>;
 type Exception = fn(&Object) -> Option<&'static str>;
+type Preparation = for<'a> fn(&'a Context, &'a Object) -> BoxFuture<'a, Result<(), Failure>>;
 type Condition = fn(&Dispatcher, &Object) -> bool;
 
 #[derive(Default)]
@@ -17,6 +18,7 @@ pub struct Extension {
     pub(super) command: &'static str,
     pub(super) internal: Option<fn() -> Failure>,
     pub(super) runs_code: bool,
+    pub(super) preparation: Option<Preparation>,
     pub(super) guard: Option<Guard>,
     pub(super) interceptor: Option<Interceptor>,
     pub(super) guards_itself: Option<fn(&Object) -> bool>,
@@ -46,6 +48,15 @@ impl Extension {
     pub fn runs_code(self) -> Self {
         Self {
             runs_code: true,
+            ..self
+        }
+    }
+
+    /// Runs `preparation` with the checked arguments of a client's call, before the call takes its turn. So it
+    /// may compile, which a guard may not.
+    pub fn prepared_by(self, preparation: Preparation) -> Self {
+        Self {
+            preparation: Some(preparation),
             ..self
         }
     }

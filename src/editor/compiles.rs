@@ -165,6 +165,11 @@ impl Compiles {
         self.known.lock().compiled.clone()
     }
 
+    /// The fingerprint of the scripts on disk, according to the last scan.
+    pub(super) fn last_fingerprint(&self) -> Option<u64> {
+        Some(self.known.lock().on_disk.as_ref()?.0.fingerprint())
+    }
+
     /// How many compiles have started.
     pub(super) fn count(&self) -> u64 {
         self.known.lock().started

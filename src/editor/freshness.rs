@@ -13,7 +13,7 @@ use tokio::time::{Instant, sleep_until};
 use super::Editor;
 use super::compiles::Compiles;
 use super::link::Lane;
-use super::presence::{FLAG_COMPILE_FAILED, FLAG_PLAYING, Status};
+use super::presence::{FLAG_COMPILE_FAILED, FLAG_COMPILING, FLAG_PLAYING, Status};
 use crate::csharp::compile::player_settings;
 use crate::csharp::inputs::{Inputs, is_script};
 use crate::project::Workspace;
@@ -40,6 +40,8 @@ pub struct CompileState {
     compiles: u64,
     has_failed: bool,
     is_reload_deferred: bool,
+    /// A reload drops a patch, and the edits in it must then be compiled.
+    patched_scripts: Option<u64>,
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
@@ -72,6 +74,9 @@ struct Seen {
     refresh_due: Option<Instant>,
     /// The reason why Unity refused the last refresh.
     scene_conflict: Option<String>,
+    /// A domain's generation, and the scripts that it runs if they are known. They are recorded when its first
+    /// compile starts.
+    loaded: Option<(Option<u32>, Option<Arc<Inputs>>)>,
 }
 
 impl Freshness {
@@ -101,25 +106,68 @@ impl Editor {
     }
 
     /// Records a write whose refresh the caller sees to.
-    pub(super) fn count_edit(&self) {
+    pub fn count_edit(&self) {
         self.freshness.seen.lock().own_edits += 1;
     }
 
     /// Waits for the earlier calls, and refreshes nothing.
-    pub(super) async fn take_turn(&self) -> Turn {
+    pub async fn take_turn(&self) -> Turn {
         self.freshness.queue.clone().lock_owned().await
     }
 
     async fn refresh_when_quiet(self: Arc<Self>) {
-        let due = || {
-            let due = &mut self.freshness.seen.lock().refresh_due;
-            due.take_if(|due| *due <= Instant::now());
-            *due
-        };
-        while let Some(due) = due() {
+        loop {
+            let due = {
+                let due = &mut self.freshness.seen.lock().refresh_due;
+                if due.take_if(|due| *due <= Instant::now()).is_some() {
+                    break;
+                }
+                *due
+            };
+            // A patch has called the refresh off.
+            let Some(due) = due else { return };
             sleep_until(due).await;
         }
         drop(self.catch_up().await);
+    }
+
+    /// Records that a patch has brought the loaded code up to `on_disk`, so that those scripts cause no refresh.
+    /// `turn` must have been held since before they were scanned.
+    pub async fn note_patch(&self, turn: &mut Turn, on_disk: &Inputs) {
+        let is_current = self.scan_scripts().await.fingerprint() == on_disk.fingerprint();
+        let state = self.compile_state(on_disk);
+        let is_loaded = state.patched_scripts.is_some() || !self.has_uncompiled_scripts();
+        if is_current && is_loaded {
+            self.freshness.seen.lock().refresh_due = None;
+            **turn = Some(state);
+        }
+    }
+
+    pub(super) fn note_compile_start(&self) {
+        let generation = self.link.generation();
+        let has_failed = self.link.presence().has(FLAG_COMPILE_FAILED);
+        let compiled = self.freshness.compiles.compiled().filter(|_| !has_failed);
+        let mut seen = self.freshness.seen.lock();
+        if seen.loaded.as_ref().is_none_or(|(of, _)| *of != generation) {
+            seen.loaded = Some((generation, compiled));
+        }
+        drop(seen);
+        self.freshness.compiles.note_start();
+    }
+
+    /// Returns the scripts from which the loaded assemblies were compiled, if that is known. After a failed
+    /// compile or a deferred reload, they are older than those of the last compile.
+    pub fn loaded_scripts(&self) -> Option<Arc<Inputs>> {
+        if !(self.link.presence()).has(FLAG_COMPILE_FAILED | FLAG_COMPILING) {
+            return self.freshness.compiles.compiled();
+        }
+        let (generation, loaded) = self.freshness.seen.lock().loaded.clone()?;
+        loaded.filter(|_| generation == self.link.generation())
+    }
+
+    /// Returns the file of the active build profile, if it had changed at the last scan.
+    pub fn changed_profile(&self) -> Option<String> {
+        Some(self.freshness.compiles.profile_change()?.file)
     }
 
     pub fn is_refresh_due(&self) -> bool {
@@ -144,8 +192,10 @@ impl Editor {
         let own_edits = self.freshness.seen.lock().own_edits;
         let compiles = self.freshness.compiles.count();
         let profile_change = self.freshness.compiles.profile_change();
+        let patched_scripts = self.patched_scripts();
         let editor = self.link.presence();
         CompileState {
+            patched_scripts,
             changed_profile: profile_change.map(|it| it.content),
             on_disk: on_disk.fingerprint(),
             own_edits,
@@ -267,7 +317,11 @@ impl Editor {
 
     /// Returns false if Unity refused the refresh, or if the server skipped it because assets would lose
     /// data.
-    async fn import(&self, on_disk: &Arc<Inputs>, how: Refresh) -> Result<bool, Failure> {
+    async fn import(&self, on_disk: &Arc<Inputs>, mut how: Refresh) -> Result<bool, Failure> {
+        // Unity sees no change in an edit that was patched in and then taken back.
+        how.force_compile |= self.patched_scripts().is_some()
+            && !self.has_uncompiled_scripts()
+            && !self.link.presence().has(FLAG_COMPILE_FAILED);
         if let Err(refusal) = self
             .losses
             .admit_refresh(self.has_uncompiled_scripts())
@@ -327,9 +381,17 @@ impl Editor {
 
     /// Says why the loaded code is older than the scripts, if it is. It goes by the last scan.
     pub fn stale_code(&self) -> Option<StaleCode> {
+        let patched = self.patched();
+        let patched = patched.as_ref().filter(|it| it.scripts.is_some());
+        if patched.is_some_and(|it| it.scripts == self.freshness.compiles.last_fingerprint())
+            && self.changed_profile().is_none()
+        {
+            return None;
+        }
         let editor = self.link.presence().clone();
         let conflict = self.freshness.seen.lock().scene_conflict.clone();
-        let uncompiled = self.freshness.compiles.first_uncompiled();
+        let taken_back = || patched?.texts.keys().next().cloned();
+        let uncompiled = (self.freshness.compiles.first_uncompiled()).or_else(taken_back);
         let (reason, cause) = if let Some(why) = conflict.filter(|_| uncompiled.is_some()) {
             ("scene_conflict", why)
         } else if let Some(why) = self.losses.held().filter(|_| uncompiled.is_some()) {
@@ -343,7 +405,7 @@ impl Editor {
             let cause = "Unity has put off the reload, as it does in Play mode and during tests.";
             ("reload_deferred", cause.to_owned())
         } else if uncompiled.is_some() && editor.has(FLAG_PLAYING) {
-            let cause = "The server never refreshes by itself in Play mode. Stop playing, or call refresh_unity.";
+            let cause = "The server never refreshes by itself in Play mode. Call hot_reload or refresh_unity, or stop playing.";
             ("play_mode", cause.to_owned())
         } else {
             let cause = format!(

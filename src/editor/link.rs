@@ -267,6 +267,11 @@ impl Link {
             .send_modify(|editor| editor.current_activity = Some(activity));
     }
 
+    /// Returns the number of the attached script domain.
+    pub(super) fn generation(&self) -> Option<u32> {
+        self.domain.lock().generation
+    }
+
     pub fn job_on_main_thread(&self) -> Option<Arc<Job>> {
         let domain = self.domain.lock();
         domain.on_main_thread.as_ref().map(|(_, job)| job.clone())

@@ -29,6 +29,8 @@ pub enum Report {
         messages: Vec<CompilerMessage>,
     },
     CompileFinished,
+    PatchApplied,
+    PatchRemoved,
     ActiveScene(ActiveScene),
     Unsaved {
         paths: Vec<String>,
@@ -76,8 +78,11 @@ impl Output {
                 }
                 self.console.push(entry);
             }
-            // These events concern a job, and `Editor::take_in` has already handled them.
-            Report::Progress { .. } | Report::Occupied { .. } => {}
+            // `Editor::take_in` has already handled these events.
+            Report::Progress { .. }
+            | Report::Occupied { .. }
+            | Report::PatchApplied
+            | Report::PatchRemoved => {}
             Report::ConsoleCleared => self.console.clear(),
             Report::CompileStarted => {
                 self.console.forget_compiler_messages();

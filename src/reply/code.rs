@@ -106,6 +106,7 @@ codes! {
     MissingArgument "missing_argument" "A required argument was not given."
     MissingField "missing_field" "A script edit lacks a field that its operation needs."
     MissingScript "missing_script" "The object has a missing script, so Unity cannot save it as a prefab."
+    NeedsReload "needs_reload" "The change cannot be applied to the loaded code, so nothing was changed. It needs a compile and a reload."
     NoEditor "no_editor" "The call needs a Unity Editor, and none is running for the project."
     NoFreeLayer "no_free_layer" "Every layer already has a name."
     NoGraphicsDevice "no_graphics_device" "The Editor was started without a graphics device, so it cannot render."

@@ -41,6 +41,7 @@ families! {
     mod assets;
     mod refactoring;
     mod code;
+    mod patching;
     mod console;
     mod testing;
     mod editor;

@@ -16,6 +16,8 @@ pub struct Edited {
     pub wrote: bool,
     /// The caller asked for `options.refresh: "immediate"`.
     pub awaits_verdict: bool,
+    /// The caller asked for `options.refresh: "none"`.
+    pub skips_refresh: bool,
 }
 
 /// Declares a tool that works on files, and whose writes Unity has to compile.
@@ -39,7 +41,9 @@ pub fn editing_tool<Arguments: DeserializeOwned + JsonSchema + Send + 'static>(
 
 async fn after_edit(context: &Context, edited: Edited) -> Reply {
     let (editor, mut reply) = (&context.editor, edited.reply);
-    if edited.wrote {
+    if edited.wrote && edited.skips_refresh {
+        editor.count_edit();
+    } else if edited.wrote {
         let is_scheduled = editor.note_edit();
         reply = reply.with_datum("scheduledRefresh", is_scheduled && !edited.awaits_verdict);
     }

@@ -111,6 +111,7 @@ fn manage(context: &Context, mut arguments: Manage) -> Result<Edited, Failure> {
             reply,
             wrote: false,
             awaits_verdict: false,
+            skips_refresh: false,
         })
     };
     let (precondition_sha256, options) = (arguments.precondition_sha256, arguments.options);

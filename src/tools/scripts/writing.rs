@@ -22,7 +22,7 @@ const VALIDATION_LEVELS: [&str; 5] = ["basic", "standard", "comprehensive", "str
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Options {
-    /// "immediate" waits for the compiler and returns data.compile.
+    /// "immediate" waits for the compiler and returns data.compile. "none" is for hot_reload.
     refresh: Option<String>,
     /// Check and return the diff, but write nothing.
     preview: Option<bool>,
@@ -137,6 +137,7 @@ impl Options {
             reply: Reply::success(message, data),
             wrote: changes && !self.previews(),
             awaits_verdict: waits && !self.previews(),
+            skips_refresh: is(self.refresh.as_ref(), "none"),
         }
     }
 

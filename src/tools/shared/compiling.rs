@@ -16,6 +16,23 @@ pub async fn verdict(context: &Context, how: Refresh) -> Reply {
     verdict_after(context, context.editor.compile(how)).await
 }
 
+/// Like [`verdict`], but it succeeds only if the loaded code has no patch or trace afterwards.
+pub async fn without_patches(context: &Context) -> Reply {
+    let editor = &context.editor;
+    editor.scan_scripts().await;
+    let how = Refresh {
+        force_compile: editor.patched().is_some() && !editor.has_uncompiled_scripts(),
+        ..Refresh::default()
+    };
+    let verdict = verdict(context, how).await;
+    if verdict.is_success() && editor.patched().is_some() {
+        let message = "The loaded code is patched, and Unity has not reloaded it. \
+                       Call refresh_unity, and then try again.";
+        return Failure::new(Code::StaleCode, message).into();
+    }
+    verdict
+}
+
 pub async fn verdict_after(
     context: &Context,
     compile: impl Future<Output = Result<Turn, Failure>>,

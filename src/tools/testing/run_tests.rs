@@ -9,7 +9,7 @@ use serde_json::json;
 use super::report::{View, report, status_of};
 use super::runs::{Mode, RUN_TESTS, Runs};
 use crate::dispatch::{Context, Departure, Extension, Family, RustTool, follow};
-use crate::editor::freshness::{Refresh, StaleCode};
+use crate::editor::freshness::StaleCode;
 use crate::editor::job::JobState;
 use crate::editor::presence::FLAG_PLAYING;
 use crate::editor::unix_ms;
@@ -107,7 +107,7 @@ async fn compile_and_run(context: &Context, mode: Mode, arguments: &RunTests) ->
     editor
         .jobs
         .note_progress(context.job(), "Compiling".to_owned());
-    let compiled = compiling::verdict(context, Refresh::default()).await;
+    let compiled = compiling::without_patches(context).await;
     if !compiled.is_success() {
         let message = format!("No test ran. {}", compiled.message());
         return Ok(compiled.with_message(message));

@@ -1,6 +1,7 @@
 mod awaiting;
 mod builds;
 mod code;
+mod hot_reload;
 mod input;
 mod packages;
 mod play;

@@ -10,7 +10,7 @@ const SUMS: &str = "Assets/Editor/TestRuns/EditMode/Sums.cs";
 const PAINT: &str = "Assets/Paint.mat";
 const GATED: &str = "Game.Playing.WaitsForTheGate";
 
-fn add_tests(project: &Project, framework_version: &str) {
+pub fn add_tests(project: &Project, framework_version: &str) {
     let package = "Packages/com.unity.test-framework";
     let source = workspace_root().join("tests/editor/TestFramework");
     copy_folder(&source, &project.path(package)).unwrap();
@@ -28,7 +28,7 @@ fn verdict(client: &Client, reply: Value) -> Value {
     verdict(client, client.call("get_test_job", arguments))
 }
 
-fn run(client: &Client, mut arguments: Value) -> Value {
+pub fn run(client: &Client, mut arguments: Value) -> Value {
     arguments["wait_timeout"] = 50.into();
     verdict(client, client.call("run_tests", arguments))
 }

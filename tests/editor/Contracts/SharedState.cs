@@ -39,6 +39,7 @@ namespace StandIn
         public ref bool WantsToPlay => ref Values.WantsToPlay;
         public ref bool IsPaused => ref Values.IsPaused;
         public ref int ReloadLocks => ref Values.ReloadLocks;
+        public ref int AutoRefreshLocks => ref Values.AutoRefreshLocks;
 
         private ref Fields Values => ref *(Fields*)address;
 
@@ -70,6 +71,7 @@ namespace StandIn
             public long Signals;
             public int LastInstanceId;
             public int ReloadLocks;
+            public int AutoRefreshLocks;
             public bool HostHasWork;
             public bool IsCompiling;
             public bool CompilationFailed;

@@ -69,6 +69,9 @@ namespace StandIn.Host
 
         public void Focus()
         {
+            if (shared.AutoRefreshLocks > 0)
+                return;
+
             pipeline.Refresh();
             pipeline.WakeWhenCompiled();
         }

@@ -30,6 +30,17 @@ namespace UnityEditor
 
         public static void Refresh(ImportAssetOptions options) => Refresh();
 
+        /// <summary>The manual's page for AllowAutoRefresh describes a counter, which does not affect Refresh.</summary>
+        public static void DisallowAutoRefresh() => Native.OnMainThread(Native.Session.Shared).AutoRefreshLocks++;
+
+        public static void AllowAutoRefresh()
+        {
+            if (Native.OnMainThread(Native.Session.Shared).AutoRefreshLocks > 0)
+                Native.Session.Shared.AutoRefreshLocks--;
+            else
+                UnityEngine.Debug.LogError("AllowAutoRefresh was called more often than DisallowAutoRefresh.");
+        }
+
         public static string[] GetAllAssetPaths() => Native.OnMainThread(AssetIndex.All).Select(entry => entry.Path).ToArray();
 
         public static bool IsAssetImportWorkerProcess() => Native.OnMainThread(Native.Session.IsImportWorker);

@@ -1,0 +1,141 @@
+#nullable enable
+using System;
+using Newtonsoft.Json.Linq;
+using UnityEditor;
+using UnityEditor.Build;
+using UnityEditor.Build.Reporting;
+using UnityEditor.Compilation;
+
+namespace UnityMcpNative
+{
+    /// <summary>
+    /// Fits the patches of hot_reload and trace_method into what the user does in the Editor. It listens to nothing
+    /// while there is no patch.
+    /// </summary>
+    internal static class PatchedCode
+    {
+        private const string HoldKey = "UnityMcp.HoldsAutoRefresh";
+
+        private static Action? removeAll;
+        private static bool hasEdits;
+        private static bool isCompileDue;
+
+        /// <summary>Records the patch that has just been applied, and tells the server.</summary>
+        /// <param name="isAheadOfCompile">Whether the scripts hold edits that Unity has not compiled.</param>
+        /// <param name="remove">Undoes every redirection. It is null if there is none.</param>
+        public static void Note(bool isAheadOfCompile, Action? remove)
+        {
+            Report("patch_applied");
+            Follow(isAheadOfCompile, remove);
+        }
+
+        /// <summary>Puts the compiled code back, so that no patch outlasts the server that knows of it.</summary>
+        public static void Remove()
+        {
+            if (!hasEdits && removeAll is null)
+                return;
+
+            try
+            {
+                removeAll?.Invoke();
+                Report("patch_removed");
+            }
+            finally
+            {
+                Follow(false, null);
+            }
+        }
+
+        private static void Follow(bool isAheadOfCompile, Action? remove)
+        {
+            (hasEdits, removeAll, isCompileDue) = (isAheadOfCompile, remove, false);
+            EditorApplication.update -= Watch;
+            EditorApplication.playModeStateChanged -= OnPlayModeChanged;
+            bool isPatched = hasEdits || removeAll != null;
+            if (isPatched)
+            {
+                EditorApplication.update += Watch;
+                EditorApplication.playModeStateChanged += OnPlayModeChanged;
+            }
+            HoldAutoRefresh(hasEdits && EditorApplication.isPlaying);
+        }
+
+        private static void Watch()
+        {
+            if (TestActivity.AskRunner?.Invoke() == true)
+            {
+                if (hasEdits)
+                    ConsoleNotices.Warn("The patches of hot_reload were removed for this test run, which uses the code that Unity last compiled. Choose Assets > Refresh to test the edits.");
+                Remove();
+            }
+            else if (isCompileDue)
+            {
+                Compile();
+            }
+        }
+
+        private static void OnPlayModeChanged(PlayModeStateChange change)
+        {
+            // The reload that begins a game would bring back the code from before the edits.
+            if (change == PlayModeStateChange.ExitingEditMode && hasEdits)
+                Compile();
+            HoldAutoRefresh(hasEdits && change == PlayModeStateChange.EnteredPlayMode);
+        }
+
+        private static void Compile()
+        {
+            isCompileDue = false;
+            if (SceneReloads.TryImport(AssetDatabase.Refresh) is { } conflict)
+                ConsoleNotices.Warn($"The edits that hot_reload applied could not be compiled. {conflict}");
+            else if (!EditorApplication.isCompiling)
+                CompilationPipeline.RequestScriptCompilation();
+        }
+
+        /// <summary>Unity counts these calls in native code, so the session remembers an open one across a reload.</summary>
+        private static void HoldAutoRefresh(bool isWanted)
+        {
+            if (isWanted == SessionState.GetBool(HoldKey, false))
+                return;
+
+            if (isWanted)
+                AssetDatabase.DisallowAutoRefresh();
+            else
+                AssetDatabase.AllowAutoRefresh();
+            SessionState.SetBool(HoldKey, isWanted);
+        }
+
+        /// <summary>The last domain may have had no chance to end its hold. Unity forbids the call during a reload, so it waits for a tick.</summary>
+        [InitializeOnLoadMethod]
+        private static void EndForgottenHold()
+        {
+            if (SessionState.GetBool(HoldKey, false))
+                EditorApplication.update += EndOnce;
+
+            static void EndOnce()
+            {
+                EditorApplication.update -= EndOnce;
+                HoldAutoRefresh(hasEdits && EditorApplication.isPlaying);
+            }
+        }
+
+        private static void Report(string name) => LoadedLibrary.Get().Report(new JObject { ["event"] = name });
+
+        /// <summary>Stops a build that the user starts, since its Editor scripts would run patched. The server compiles before its own builds.</summary>
+        internal sealed class BuildCheck : IPreprocessBuildWithReport
+        {
+            public int callbackOrder => int.MinValue;
+
+            public void OnPreprocessBuild(BuildReport report)
+            {
+                if (!hasEdits)
+                {
+                    Remove();
+                    return;
+                }
+
+                isCompileDue = true;
+                throw new BuildFailedException("The Editor runs edits that hot_reload applied and Unity has not compiled. They are compiled now, so build again afterwards.");
+            }
+        }
+    }
+}
