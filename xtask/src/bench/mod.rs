@@ -8,9 +8,11 @@ mod cost;
 mod echo;
 mod editor;
 mod footprint;
+mod freshness;
 mod growth;
 mod headlines;
 mod http;
+mod patching;
 mod peer;
 mod process;
 mod refactoring;
@@ -35,12 +37,16 @@ use crate::programs;
 pub enum Suite {
     /// The time of a call, and calls a second, beside MCP for Unity and an HTTP echo.
     Calls,
+    /// What a call's freshness check costs in the Windows build, under Wine.
+    Freshness,
     /// Start, memory and idle ticks.
     Footprint,
     /// Calls lost or repeated over 200 reloads.
     Losses,
     /// What the package adds to a reload.
     Reload,
+    /// From an edit to its effect with hot_reload, beside a compile and a reload.
+    Patching,
     /// find_references beside ripgrep.
     References,
     /// What ten times the input costs, and whether the limits on time and memory hold.
@@ -119,9 +125,11 @@ pub fn run(options: &Options) -> Result<()> {
     for suite in Suite::value_variants().iter().filter(is_wanted) {
         match suite {
             Suite::Calls => calls::run(&subjects()?, headlines)?,
+            Suite::Freshness => freshness::run(headlines)?,
             Suite::Footprint => footprint::run(&subjects()?, headlines)?,
             Suite::Losses => reloads::count_losses(&subjects()?)?,
             Suite::Reload => reloads::time(&subjects()?, headlines)?,
+            Suite::Patching => patching::run(&binaries, headlines)?,
             Suite::References => {
                 println!();
                 references::run(&binaries.cli, headlines)?;

@@ -22,19 +22,16 @@ pub fn run(scratch: &Path) {
             project.write(&path, &format!("class Class{script} {{ }}\n"));
         }
     }
-    let open = |watches: bool| {
-        (roots.each_ref()).map(|root| Project::open(root, watches.then(Watcher::default)))
-    };
-    // A script that was written a moment ago is read again at every scan.
+    // A script that was written a moment ago is read again whenever its folder is listed.
     std::thread::sleep(COARSEST_CLOCK);
-    let mut watched = open(true);
+    let mut watched = roots
+        .each_ref()
+        .map(|root| Project::open(root, Some(Watcher::default())));
     time("Watcher", &mut watched, 501);
     for root in &roots {
         crate::link_folder(&scratch.join("Far"), &root.join("Assets/0/Far"));
     }
     time("Watcher, with one linked folder", &mut watched, 201);
-    drop(watched);
-    time("No watcher", &mut open(false), 5);
 }
 
 /// The projects take turns, so that whatever else the machine does falls on both alike.
