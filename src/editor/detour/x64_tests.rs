@@ -112,10 +112,8 @@ pub fn unknown_code_is_refused_and_a_new_domain_reuses_the_stubs() {
     let entries = write_methods(0x2100_0000_0000, &[foreign_jump, NO_FRAME, NO_FRAME]);
     let mut detours = Detours::default();
     // SAFETY: The method is never unmapped.
-    assert_eq!(
-        unsafe { detours.prepare(entries[0]) },
-        Err(UNKNOWN_PROLOGUE)
-    );
+    let prepared = unsafe { detours.prepare(entries[0]) };
+    assert_eq!(prepared, Err(UNKNOWN_PROLOGUE));
     assert_eq!(call(entries[0]), 1);
 
     redirect(&mut detours, &entries[1..2]);
@@ -147,9 +145,7 @@ pub fn taken_memory_leads_to_the_second_way_or_to_a_refusal() {
         return redirect_under_calls(&entries);
     }
     // SAFETY: The method is never unmapped.
-    assert_eq!(
-        unsafe { Detours::default().prepare(entries[0]) },
-        Err(NO_ROOM)
-    );
+    let prepared = unsafe { Detours::default().prepare(entries[0]) };
+    assert_eq!(prepared, Err(NO_ROOM));
     assert_eq!(call(entries[0]), 1);
 }
