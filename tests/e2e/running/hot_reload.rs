@@ -47,20 +47,19 @@ fn refusal(client: &Client) -> Value {
     reply["data"]["refusals"][0].take()
 }
 
-fn start_game(client: &Client) {
-    let racer = json!({"action": "create", "name": "Racer", "components_to_add": ["Racer"]});
+fn add_racer(client: &Client) {
+    let racer = json!({
+        "action": "create", "name": "Racer", "components_to_add": ["Racer"],
+        "component_properties": {"Racer": {"spare": 9}},
+    });
     succeed(client, "manage_gameobject", racer);
-    succeed(client, "manage_editor", json!({"action": "play"}));
 }
 
 /// Returns the racer's fields after another frame, with the frame count.
 fn racer(client: &Client) -> Value {
     let mut step = call(client, "manage_editor", json!({"action": "step"}));
     assert_eq!(step["success"], true, "{step}");
-    let found = client.data("find_gameobjects", json!({"search_term": "Racer"}));
-    let id = found["instanceIDs"][0].to_string().replace('"', "");
-    let uri = format!("mcpforunity://scene/gameobject/{id}/component/Racer");
-    let mut component = client.resource(&uri);
+    let mut component = client.resource("mcpforunity://scene/gameobject/Racer/component/Racer");
     assert_eq!(component["success"], true, "{component}");
     let mut fields = component["data"]["component"]["properties"].take();
     fields["frame"] = step["data"]["frame_count"].take();
@@ -80,7 +79,8 @@ fn a_running_game_changes_its_behaviour_and_keeps_its_state() {
     let project = with_racer();
     let editor = stand_in!(project);
     let client = project.client();
-    start_game(&client);
+    add_racer(&client);
+    succeed(&client, "manage_editor", json!({"action": "play"}));
     let (before, reload) = (racer(&client), last_reload(&client));
     assert_eq!(
         before["report"],
@@ -114,7 +114,7 @@ fn a_running_game_changes_its_behaviour_and_keeps_its_state() {
     editor.ask("await-ticks 3", "ticked");
     let (after, changed) = (
         racer(&client),
-        "added7 accessor2 lambda21 iterator2 async2 locked",
+        "added9 accessor2 lambda21 iterator2 async2 locked",
     );
     assert_eq!(after["report"], changed);
     for counter in ["laps", "frame"] {
@@ -132,7 +132,7 @@ fn a_running_game_changes_its_behaviour_and_keeps_its_state() {
 
     let good = project.read(SCRIPT);
     for (from, to, member) in [
-        ("public int laps;", "public int laps, fuel;", "fuel"),
+        ("public int laps;", "public int laps; int fuel;", "fuel"),
         ("\"locked\"", "\"open\"", "Locked"),
     ] {
         project.write(SCRIPT, good.replace(from, to).replace("async2", "async3"));
@@ -155,7 +155,7 @@ fn a_running_game_changes_its_behaviour_and_keeps_its_state() {
     );
     project.write(SCRIPT, good.replace("accessor2", "accessor1"));
     assert_says(&patch(&client)["data"]["restored"][0], "Name");
-    assert_says(&racer(&client)["report"], "added7 accessor1");
+    assert_says(&racer(&client)["report"], "added9 accessor1");
 
     traces_are_paged_and_removable(&client);
     assert_eq!(last_reload(&client), reload);
@@ -194,7 +194,7 @@ fn traces_are_paged_and_removable(client: &Client) {
         call(client, "trace_method", json!({"action": "read"}))["code"],
         "not_found"
     );
-    assert_says(&racer(client)["report"], "added7");
+    assert_says(&racer(client)["report"], "added9");
 }
 
 #[test]
@@ -203,8 +203,9 @@ fn in_edit_mode_a_patch_causes_no_refresh_until_a_game_or_a_test_needs_one() {
     add_tests(&project, "1.4.5");
     let editor = stand_in!(project);
     let client = project.client();
-    let racer_object = json!({"action": "create", "name": "Racer", "components_to_add": ["Racer"]});
-    succeed(&client, "manage_gameobject", racer_object);
+    add_racer(&client);
+    let scene = json!({"action": "save", "path": "Assets/Track.unity"});
+    succeed(&client, "manage_scene", scene);
     let reload = last_reload(&client);
 
     let edits = json!([{"op": "replace_method", "methodName": "Advance", "replacement": "[MethodImpl(MethodImplOptions.NoInlining)]\nprivate int Advance(int from, int by) => -5;"}]);
