@@ -1,5 +1,5 @@
 mod cannot_run;
-mod generators;
+pub mod generators;
 mod oldest_unity;
 mod other_inputs;
 #[cfg(target_os = "linux")]

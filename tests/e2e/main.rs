@@ -28,6 +28,7 @@ mod lifecycle;
 mod line_port;
 mod moving_over;
 mod package;
+mod patch_compiler;
 mod pinned;
 mod polling;
 mod real_clients;

@@ -15,7 +15,7 @@ public sealed class Generator : ISourceGenerator
 
     public void Execute(GeneratorExecutionContext context)
     {
-        context.AddSource("Generated.g.cs", "static class Generated { public const int Answer = 42; }");
+        context.AddSource("Generated.g.cs", "static partial class Generated { public const int Answer = 42; }");
         foreach (SyntaxTree tree in context.Compilation.SyntaxTrees)
         {
             if (Path.GetFileName(tree.FilePath) == "Banned.cs")

@@ -20,12 +20,16 @@ fn game_with_generator() -> Project {
         "Assets/Tool/Tool.cs",
         "class Tool { public int Size = Generated.Answer; }",
     );
-    project.write("Assets/Tool/Generator.dll", &*GENERATOR);
+    add_generator(&project, "Assets/Tool");
+    project
+}
+
+pub fn add_generator(project: &Project, folder: &str) {
+    project.write(&format!("{folder}/Generator.dll"), &*GENERATOR);
     project.write(
-        "Assets/Tool/Generator.dll.meta",
+        &format!("{folder}/Generator.dll.meta"),
         "fileFormatVersion: 2\nguid: fedcba9876543210fedcba9876543210\nlabels:\n- RoslynAnalyzer\n",
     );
-    project
 }
 
 #[test]

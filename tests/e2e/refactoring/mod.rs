@@ -6,4 +6,4 @@ mod open_editor;
 mod renames_in_assets;
 mod renames_in_code;
 mod stored_values;
-mod symbols;
+pub mod symbols;

@@ -35,7 +35,7 @@ namespace StandIn.Host
             DirectoryInfo folder = Directory.CreateDirectory("Library/ScriptAssemblies");
             if (!Failed)
             {
-                foreach (FileInfo file in folder.GetFiles().Where(file => !assemblies.Exists(kept => kept.Record.Name + ".dll" == file.Name)))
+                foreach (FileInfo file in folder.GetFiles().Where(file => !assemblies.Exists(kept => kept.Record.Name == Path.GetFileNameWithoutExtension(file.Name))))
                     file.Delete();
             }
 
@@ -49,6 +49,7 @@ namespace StandIn.Host
                 return false;
 
             File.WriteAllBytes(to, content);
+            File.Copy(Path.ChangeExtension(from, ".pdb"), Path.ChangeExtension(to, ".pdb"), overwrite: true);
             return true;
         }
     }

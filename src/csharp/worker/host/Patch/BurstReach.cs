@@ -35,8 +35,8 @@ namespace UnityMcp.Worker
             {
                 if (_reached.Add(member))
                 {
-                    IEnumerable<SyntaxToken> tokens = member.DescendantTokens().Append(((TypeDeclarationSyntax)member.Parent!).Identifier);
-                    foreach (string name in tokens.Where(it => it.IsKind(SyntaxKind.IdentifierToken)).Select(it => it.ValueText).Where(names.Add))
+                    IEnumerable<SyntaxToken> used = member.DescendantNodes().OfType<SimpleNameSyntax>().Select(it => it.Identifier);
+                    foreach (string name in used.Append(((TypeDeclarationSyntax)member.Parent!).Identifier).Select(it => it.ValueText).Where(names.Add))
                     {
                         callable[name].ToList().ForEach(due.Enqueue);
                     }
