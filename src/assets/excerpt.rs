@@ -14,6 +14,7 @@ use super::index::Entry;
 use super::mentions;
 use super::reader::Loaded;
 use super::yaml::Tree;
+use crate::files::stamp::Stamp;
 use crate::project::guid::Guid;
 
 /// Past either limit it is quicker to read the whole file.
@@ -56,7 +57,13 @@ pub fn around(entry: Entry, guids: &[Guid]) -> Option<Rc<Loaded>> {
             }
         }
     }
-    Some(Loaded::of(excerpt.join(entry.path(), ids)))
+    // The table fits only the file that was indexed. This check comes last, to notice a save during the read too.
+    let (now, indexed) = (
+        Stamp::of(&excerpt.file.metadata().ok()?),
+        entry.file.stamp(),
+    );
+    let is_as_indexed = now.size == indexed.size && now.changed == indexed.changed;
+    is_as_indexed.then(|| Loaded::of(excerpt.join(entry.path(), ids)))
 }
 
 struct Excerpt<'t> {

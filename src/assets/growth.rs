@@ -3,10 +3,12 @@
 use std::cell::Cell;
 
 use super::check;
+use super::excerpt;
 use super::found::Found;
 use super::index::{Deadline, SharedIndex};
 use super::reader::{MAX_HELD_BYTES, Reader};
 use super::target::Target;
+use crate::project::guid::Guid;
 use crate::project::{Workspace, scratch_project};
 
 thread_local! {
@@ -200,4 +202,18 @@ fn a_search_reads_a_sound_scene_only_in_part_and_gives_what_the_whole_gives() {
             "seed {seed}: {part} of {whole} bytes"
         );
     }
+}
+
+#[test]
+fn a_scene_that_was_saved_after_it_was_indexed_is_not_read_in_part() {
+    let scene = scene(&mut fastrand::Rng::with_seed(0), false);
+    ask(&[("C.unity".to_owned(), scene.clone())], |reader| {
+        let entry = reader.index.entry("Assets/C.unity").unwrap();
+        let used = [Guid::parse(guid(1)).unwrap()];
+        assert!(excerpt::around(entry, &used).is_some());
+        // Every block still starts at a document, but the table lacks the new one.
+        let longer = scene + "--- !u!1 &5\nGameObject:\n  m_Name: New\n";
+        std::fs::write(entry.place(), longer).unwrap();
+        assert!(excerpt::around(entry, &used).is_none());
+    });
 }
