@@ -141,6 +141,13 @@ impl<N: Notes> Folder<N> {
         self.files.iter().map(|it| &*it.name).chain(folders)
     }
 
+    /// A link or a root can come to lead elsewhere. The old place's stamp and file system say nothing of the new one.
+    pub(super) fn set_place(&mut self, place: PathBuf) {
+        if self.place.as_os_str() != place.as_os_str() {
+            (self.place, self.listed_at, self.has_reliable_stamp) = (place, None, None);
+        }
+    }
+
     /// Brings the listing up to date, and keeps the notes on unchanged files.
     pub(super) fn update(&mut self) -> Change {
         let now = SystemTime::now();

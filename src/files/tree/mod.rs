@@ -177,7 +177,7 @@ impl<N: Notes> Tree<N> {
                 replaced.extend(folder.watch.filter(|it| Some(*it) != watch));
                 folder.watch = watch;
             }
-            folder.place = next.place;
+            folder.set_place(next.place);
             folder.is_current &= !is_another;
             let was_updated = folder.progress == Progress::Updated;
             let has_changed = !folder.is_current || was_updated;

@@ -32,6 +32,20 @@ fn a_new_file_is_seen_where_the_folders_time_does_not_change() {
 }
 
 #[test]
+fn what_was_known_of_one_place_is_not_trusted_at_another() {
+    let (_old, mut folder) = holding("Old.cs");
+    let (new, _) = holding("New.cs");
+    folder.update();
+    // On Windows a folder's stamp is only its time, which a copy of the folder can share.
+    folder.listed_at = Some(Stamp::of(&new.path().metadata().unwrap()));
+    folder.has_reliable_stamp = Some(true);
+    folder.set_place(new.path().to_owned());
+    assert_eq!(folder.has_reliable_stamp, None);
+    folder.update();
+    assert!(folder.names().eq(["New.cs"]));
+}
+
+#[test]
 fn a_file_is_read_again_where_its_stamp_can_hide_an_edit() {
     #[derive(Default)]
     struct WasRead(bool);
