@@ -51,7 +51,7 @@ pub fn run() -> Result<()> {
             .references(&package)
             .option("-unsafe")
             // As in Unity, where a private field may be used by the serializer alone.
-            .option("-nowarn:CS0169")
+            .option("-nowarn:CS0169,CS0414")
             .compile(name, &visible_files(&folder, "cs")?)?;
     }
     check_whitespace(&toolchain)

@@ -52,12 +52,11 @@ fn project_with(methods: usize) -> Project {
         calls.push(call.replace('@', &index.to_string()));
     }
     let (bases, calls) = (bases.join(", "), calls.join(", "));
-    let subjects = format!(
-        "{interfaces}public class Subjects : {bases} {{\n{members}\
-         public static void Touch() => System.GC.KeepAlive(null);\n\
-         public static System.Func<int, int>[] Calls() {{ var it = new Subjects(); \
-         return new System.Func<int, int>[] {{ {calls} }}; }}\n}}\n"
-    );
+    let subjects = include_str!("../fixtures/Churned/Subjects.cs")
+        .replace("/*BASES*/", &format!(": {bases}"))
+        .replace("/*MEMBERS*/", &members)
+        .replace("/*CALLS*/", &calls)
+        + &interfaces;
     let replacements =
         format!("using static Subjects;\npublic static class Replacements {{\n{replacements}}}\n");
 
@@ -66,7 +65,7 @@ fn project_with(methods: usize) -> Project {
     project.write("Assets/Subjects.cs", subjects);
     project.write(
         "Assets/Awkward.cs",
-        include_str!("../fixtures/awkward_methods.txt"),
+        include_str!("../fixtures/Churned/Awkward.cs"),
     );
     project.write("Assets/Editor/Replacements.cs", replacements);
     project
