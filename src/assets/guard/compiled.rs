@@ -113,6 +113,21 @@ impl CompiledScripts {
         }
     }
 
+    /// Returns the copy whose SHA-256 starts with each of `hashes`, where there is one.
+    pub fn copies_with(&self, hashes: &[[u8; 8]]) -> Vec<Option<Vec<u8>>> {
+        let (project, _state) = (self.workspace.project(), self.up_to_date());
+        let listing = load_listing(project);
+        let by_start: HashMap<&str, &String> = (listing.values())
+            .filter_map(|it| Some((it.sha256.get(..16)?, &it.sha256)))
+            .collect();
+        let copy = |start: &[u8; 8]| {
+            let sha256 = *by_start.get(hex::encode(start).as_str())?;
+            let bytes = text::read_bytes(&copy_file(project, sha256)).ok()?;
+            (hash(&bytes) == *sha256).then_some(bytes)
+        };
+        hashes.iter().map(copy).collect()
+    }
+
     /// Waits until the last compile has been searched for losses.
     pub async fn reviewed(&self) {
         let _ = self.is_reviewing.subscribe().wait_for(|it| !it).await;
