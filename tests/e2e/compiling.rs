@@ -183,6 +183,8 @@ fn a_reload_that_unity_puts_off_is_told_and_holds_up_no_call() {
     let verdict = client.call("refresh_unity", json!({}));
     assert_eq!(verdict["data"]["compile"]["status"], "succeeded");
     assert_eq!(verdict["stale_code"]["reason"], "reload_deferred");
+    let patch = client.call("hot_reload", json!({}));
+    assert_eq!(patch["data"]["refusals"][0]["kind"], "reload_deferred");
     let reply = client.call("fresh", json!({}));
     assert_eq!(
         (&reply["message"], &reply["stale_code"]),

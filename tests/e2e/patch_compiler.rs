@@ -12,6 +12,7 @@ use crate::refactoring::symbols::finished;
 
 const CASES: &str = include_str!("fixtures/patches.txt");
 const USINGS: &str = "using System; using System.Collections.Generic; using UnityEngine; ";
+const DEFINITION: &str = "Assets/Cases/Cases.asmdef";
 const BUILD: &str = "Library/ScriptAssemblies/Cases";
 
 struct Case {
@@ -54,7 +55,8 @@ fn assert_refused(reply: &Value, kind: &str) {
 fn a_patch_behaves_as_a_real_compile_does_or_is_refused_by_kind() {
     let (project, cases) = (Project::new(), cases());
     project.share_worker_builds();
-    project.write("Assets/Cases/Cases.asmdef", r#"{"name": "Cases"}"#);
+    project.write(DEFINITION, r#"{"name": "Cases", "allowUnsafeCode": true}"#);
+    write_many_scripts(&project, "// Before.");
     add_generator(&project, "Assets/Cases");
     for case in &cases {
         project.write(&case.path, &case.before);
@@ -80,9 +82,12 @@ fn a_patch_behaves_as_a_real_compile_does_or_is_refused_by_kind() {
         project.write(&case.path, &case.before);
     }
     a_trace_names_one_method_with_a_body(&client);
+    a_build_that_differs_from_its_source_is_refused(&project, game, || {
+        finished(&client, "trace_method", json!({"method": "Hero.Slot"}))
+    });
 
     project.write(&game.path, &game.after);
-    a_build_that_differs_from_its_source_is_refused(&project, &client, game);
+    a_build_that_differs_from_its_source_is_refused(&project, game, || hot_reload(&client));
     let reply = hot_reload(&client);
     assert_says(&reply["message"], "running coroutines");
     let patched = run();
@@ -98,11 +103,29 @@ fn a_patch_behaves_as_a_real_compile_does_or_is_refused_by_kind() {
     let compiled = finished(&client, "refresh_unity", json!({}));
     assert_eq!(compiled["data"]["compile"]["status"], "succeeded");
     assert_eq!(run(), patched);
+
+    write_many_scripts(&project, "// After.");
+    assert_refused(&hot_reload(&client), "too_many_scripts");
+    fs::remove_file(project.path(&game.path)).unwrap();
+    assert_refused(&hot_reload(&client), "deleted_file");
+    project.write(&game.path, &game.after);
+    project.write(DEFINITION, r#"{"name": "Cases"}"#);
+    assert_refused(&hot_reload(&client), "compiler_input");
+}
+
+/// Writes one script more than a patch may have.
+fn write_many_scripts(project: &Project, text: &str) {
+    for number in 0..=200 {
+        project.write(&format!("Assets/Cases/Many/Script{number}.cs"), text);
+    }
 }
 
 fn a_trace_names_one_method_with_a_body(client: &Client) {
     let trace = |method: &str| finished(client, "trace_method", json!({"method": method}));
     assert_refused(&trace("Hero.get_Armour"), "no_body");
+    let recorder = trace("UnityMcpNative.Tools.Traces.Enter");
+    assert_refused(&recorder, "unsupported");
+    assert_says(&recorder["message"], "records traces");
     assert_eq!(trace("Hero.Fly")["code"], "not_found");
     let candidates = "Secretive.Take(long); Secretive.Take(int)";
     assert_says(&trace("Secretive.Take")["message"], candidates);
@@ -111,8 +134,8 @@ fn a_trace_names_one_method_with_a_body(client: &Client) {
 /// An IL post-processor leaves members that the source lacks, and another text leaves another checksum.
 fn a_build_that_differs_from_its_source_is_refused(
     project: &Project,
-    client: &Client,
     game: &Case,
+    attempt: impl Fn() -> Value,
 ) {
     let checksum = Sha256::digest(&game.before);
     for (extension, part, kind) in [
@@ -129,7 +152,7 @@ fn a_build_that_differs_from_its_source_is_refused(
         let aside = file.with_extension("aside");
         fs::rename(&file, &aside).unwrap();
         fs::write(&file, changed).unwrap();
-        let reply = hot_reload(client);
+        let reply = attempt();
         assert_eq!(reply["data"]["refusals"][0]["kind"], kind, "{reply}");
         fs::rename(aside, file).unwrap();
     }

@@ -10,7 +10,7 @@ namespace UnityMcpNative
 {
     /// <summary>
     /// Fits the patches of hot_reload and trace_method into what the user does in the Editor. It listens to nothing
-    /// while there is no patch.
+    /// before the first patch.
     /// </summary>
     internal static class PatchedCode
     {
@@ -27,6 +27,9 @@ namespace UnityMcpNative
         {
             Report("patch_applied");
             Follow(isAheadOfCompile, remove);
+
+            // A synchronous test run starts and ends between two ticks, so only the runner can tell of it in time.
+            TestActivity.ListenToRunner?.Invoke();
         }
 
         /// <summary>Puts the compiled code back, so that no patch outlasts the server that knows of it.</summary>
@@ -46,6 +49,13 @@ namespace UnityMcpNative
             }
         }
 
+        public static void RemoveForTests()
+        {
+            if (hasEdits)
+                ConsoleNotices.Warn("The patches of hot_reload were removed for this test run, which uses the code that Unity last compiled. Choose Assets > Refresh to test the edits.");
+            Remove();
+        }
+
         private static void Follow(bool isAheadOfCompile, Action? remove)
         {
             (hasEdits, removeAll, isCompileDue) = (isAheadOfCompile, remove, false);
@@ -63,15 +73,9 @@ namespace UnityMcpNative
         private static void Watch()
         {
             if (TestActivity.AskRunner?.Invoke() == true)
-            {
-                if (hasEdits)
-                    ConsoleNotices.Warn("The patches of hot_reload were removed for this test run, which uses the code that Unity last compiled. Choose Assets > Refresh to test the edits.");
-                Remove();
-            }
+                RemoveForTests();
             else if (isCompileDue)
-            {
                 Compile();
-            }
         }
 
         private static void OnPlayModeChanged(PlayModeStateChange change)

@@ -17,6 +17,9 @@ namespace UnityMcpNative
         /// <summary>The Test Framework's integration sets this, if the project has that package.</summary>
         public static Func<bool>? AskRunner { get; set; }
 
+        /// <summary>Makes the runner report the start of each run in this domain. The integration sets this too.</summary>
+        public static Action? ListenToRunner { get; set; }
+
         public static bool IsRunning
         {
             get

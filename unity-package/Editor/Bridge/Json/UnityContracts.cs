@@ -61,7 +61,7 @@ namespace UnityMcpNative
         private static IEnumerable<MemberInfo> StateOf(Type type)
         {
             IEnumerable<MemberInfo> Fields(BindingFlags which) => type.GetFields(which)
-                .Where(field => !field.FieldType.IsPointer && field.FieldType != typeof(IntPtr))
+                .Where(field => !Pointers.IsPointer(field.FieldType) && field.FieldType != typeof(IntPtr))
                 .OrderBy(field => field.MetadataToken);
 
             // A scene's only field is a handle, which means nothing to a reader.

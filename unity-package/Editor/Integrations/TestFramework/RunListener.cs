@@ -15,16 +15,20 @@ namespace UnityMcpNative.TestRuns
 
         public static long ListeningSinceUnixMs { get; private set; }
 
-        public void RunStarted(ITestAdaptor testsToRun) => Note(run =>
+        public void RunStarted(ITestAdaptor testsToRun)
         {
-            run.HasStarted = true;
-            run.Total = Trees.Tests(testsToRun).Count();
+            PatchedCode.RemoveForTests();
+            Note(run =>
+            {
+                run.HasStarted = true;
+                run.Total = Trees.Tests(testsToRun).Count();
 #if !TEST_FRAMEWORK_1_4
-            // These versions announce every test, whatever the filter.
-            if (run.IsFiltered)
-                run.Total = null;
+                // These versions announce every test, whatever the filter.
+                if (run.IsFiltered)
+                    run.Total = null;
 #endif
-        });
+            });
+        }
 
         public void TestStarted(ITestAdaptor test) => Note(run =>
         {

@@ -46,6 +46,6 @@ namespace UnityMcpNative.TestRuns
         }
 
         [InitializeOnLoadMethod]
-        private static void ReportActivity() => TestActivity.AskRunner = IsRunActive;
+        private static void ReportActivity() => (TestActivity.AskRunner, TestActivity.ListenToRunner) = (IsRunActive, RunListener.Listen);
     }
 }

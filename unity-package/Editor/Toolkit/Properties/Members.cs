@@ -64,7 +64,7 @@ namespace UnityMcpNative
             return null;
         });
 
-        private static bool IsData(Type type) => !type.IsPointer && !type.IsByRef && !type.IsByRefLike && type != typeof(IntPtr) && !typeof(Delegate).IsAssignableFrom(type);
+        private static bool IsData(Type type) => !Pointers.IsPointer(type) && !type.IsByRef && !type.IsByRefLike && type != typeof(IntPtr) && !typeof(Delegate).IsAssignableFrom(type);
 
         private static object? Guarded(MemberInfo member, Func<object?> call)
         {

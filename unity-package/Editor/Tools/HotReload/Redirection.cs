@@ -61,6 +61,8 @@ namespace UnityMcpNative.Tools
                 return Refuse("generic", "generic code has a separate copy for each type argument");
             if (Original.GetMethodBody() is null || Original.CallingConvention.HasFlag(CallingConventions.VarArgs))
                 return Refuse("unsupported", "it has no body, or takes __arglist");
+            if (TraceId != null && owner.Assembly == typeof(Traces).Assembly)
+                return Refuse("unsupported", "it belongs to the code that records traces, which would then call itself without end");
             if (Original.MethodImplementationFlags.HasFlag(MethodImplAttributes.Synchronized))
                 return Refuse("synchronized", "Mono runs a Synchronized method through a wrapper that takes its lock");
             if (IsForBurst(Original) || (owner.IsValueType && IsForBurst(owner)))

@@ -45,7 +45,7 @@ namespace UnityMcpNative.Tools
         {
             for (; type != null; type = type.BaseType)
             {
-                foreach (FieldInfo field in type.GetFields(OwnFields).Where(field => !field.FieldType.IsPointer))
+                foreach (FieldInfo field in type.GetFields(OwnFields).Where(field => !Pointers.IsPointer(field.FieldType)))
                     yield return field;
             }
         }

@@ -5,6 +5,7 @@ using System.Text.RegularExpressions;
 using Microsoft.CodeAnalysis;
 using Microsoft.CodeAnalysis.CSharp;
 using Microsoft.CodeAnalysis.CSharp.Syntax;
+using Microsoft.CodeAnalysis.Operations;
 
 namespace UnityMcp.Worker
 {
@@ -15,6 +16,7 @@ namespace UnityMcp.Worker
         private static readonly HashSet<string> CallerSensitive = new HashSet<string>
         {
             "System.Type.GetType",
+            "System.Reflection.Assembly.GetCallingAssembly",
             "System.Reflection.Assembly.GetExecutingAssembly",
             "System.Reflection.MethodBase.GetCurrentMethod",
         };
@@ -65,6 +67,13 @@ namespace UnityMcp.Worker
                 .Any(it => it is ILocalSymbol { IsConst: false } or IParameterSymbol && !it.Locations.Any(place => declaration.Span.Contains(place.SourceSpan)));
         }
 
+        private static bool IsFunctionPointer(ITypeSymbol type) => type switch
+        {
+            IArrayTypeSymbol array => IsFunctionPointer(array.ElementType),
+            IPointerTypeSymbol pointer => IsFunctionPointer(pointer.PointedAtType),
+            _ => type.TypeKind == TypeKind.FunctionPointer,
+        };
+
         private static bool IsRemoved(SimpleNameSyntax listener) => listener.Parent.IsKind(SyntaxKind.SubtractAssignmentExpression)
             || (listener.Parent?.Parent?.Parent is InvocationExpressionSyntax call && Removal.IsMatch(call.Expression.GetLastToken().Text));
 
@@ -79,6 +88,8 @@ namespace UnityMcp.Worker
                 _ when symbol.IsGenericMethod || type.IsGenericType =>
                     ("generic", "is generic or in a generic type, and the runtime has separate code for its instantiations"),
                 _ when type.TypeKind == TypeKind.Interface => ("unsupported", "is in an interface, and only the methods of classes and structs can be patched"),
+                _ when symbol.Parameters.Select(it => it.Type).Append(symbol.ReturnType).Any(IsFunctionPointer) =>
+                    ("unsupported", "takes or returns a function pointer, and reflection on such a type can crash Mono"),
                 _ when (symbol.IsStatic || type.IsValueType) && (_burst ??= new BurstReach(_solution)).Includes(method) =>
                     ("burst", "is compiled by Burst or may be called by code that is, and that native code would not run a patch"),
                 { IsStatic: false, RefKind: RefKind.None, ReturnType: { TypeKind: TypeKind.Struct } result } when type.IsValueType && !method.IsNew
@@ -124,6 +135,11 @@ namespace UnityMcp.Worker
 
         private (string, string)? OfBody(PatchedMethod method)
         {
+            if (method.Model.GetOperation(method.Body)?.Descendants().Any(it => it.Type is IDynamicTypeSymbol) == true)
+            {
+                return ("caller_sensitive", "uses a dynamic value, whose members would be chosen at run time from those that the patch's own class may use");
+            }
+
             bool hasLambda = method.Body.DescendantNodes().Any(it => it is AnonymousFunctionExpressionSyntax);
             foreach (SimpleNameSyntax name in method.Body.DescendantNodes().OfType<SimpleNameSyntax>().Where(it => !BodyRewriter.IsInNameOf(it)))
             {

@@ -45,6 +45,15 @@ namespace UnityMcp.Worker
                 trace.AddTo(methods, solution, refusals);
             }
 
+            // A trace copies the body from disk, where the script may have been saved since the server last looked.
+            foreach (PatchedMethod method in methods.Where(it => !Compiled.ContainsKey(it.File.Path)))
+            {
+                if (builds.Find(method.Assembly.Name)?.WasBuiltFrom(method.File.Path, method.File.Bytes.ToArray()) == false)
+                {
+                    refusals.Add(method, "unknown_baseline", "is in a script whose text is not the one that Unity compiled");
+                }
+            }
+
             new PatchRules(solution, builds, methods, refusals).Enforce();
             var patches = new List<object?>();
             foreach (IGrouping<CompiledAssembly, PatchedMethod> group in methods.GroupBy(it => it.Assembly).TakeWhile(_ => refusals.Count == 0))
