@@ -45,7 +45,7 @@ struct UnityDocs {
     /// A type, such as Rigidbody or UnityEngine.UI.Button.
     #[schemars(extend("x-actions" = ["get_doc"], "x-needed" = true))]
     class_name: Option<String>,
-    /// Leave it out for the type itself and a list of its members.
+    /// Leave it out for the type itself, with its members.
     #[schemars(extend("x-actions" = ["get_doc"]))]
     member_name: Option<String>,
     /// The page's name in the manual's addresses, such as execution-order.

@@ -51,8 +51,7 @@ fn every_example_in_the_docs_and_descriptions_fits_the_served_schema() {
 }
 
 fn served_schemas() -> Schemas {
-    let project = Project::new();
-    std::fs::remove_dir_all(project.path("Assets/Editor")).unwrap();
+    let project = Project::with_every_package();
     let _editor = Editor::start(&project);
     let client = project.client();
     let found = client.data("manage_tools", json!({"action": "search"}));

@@ -41,6 +41,7 @@ namespace UnityMcpNative
             try
             {
                 pump.End();
+                PatchedCode.Remove();
             }
             finally
             {

@@ -49,7 +49,7 @@ namespace UnityMcpNative.Animations
         public static SuccessResponse SetParameter(
             AnimatedTarget target,
             string parameter_name,
-            [ToolParameter("The parameter's value. A trigger needs none, and false resets it.")] JToken? value = null,
+            [ToolParameter("The parameter's value, as text. A trigger needs none, and false resets it.", ShownAs = typeof(string))] JToken? value = null,
             string? parameter_type = null)
         {
             Animator animator = target.FindAnimator();

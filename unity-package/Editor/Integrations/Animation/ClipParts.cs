@@ -22,7 +22,7 @@ namespace UnityMcpNative.Animations
         [ToolParameter("The path from the object that plays the clip to the animated child, such as Arm/Hand.", Required = false)]
         public string relative_path { get; set; } = "";
 
-        [ToolParameter("Each is [time, value] or {time, value, inTangent, outTangent, inWeight, outWeight}. Times are in seconds.")]
+        [ToolParameter("Each is {time, value, inTangent, outTangent, inWeight, outWeight}, of which the first two are enough. Times are in seconds.", ShownAs = typeof(JObject[]))]
         public JToken keys { get; set; } = new JArray();
 
         [ToolParameter("How the value moves at keys that give no tangent. The default is smooth, and constant for flags and whole numbers.", Required = false)]

@@ -41,7 +41,7 @@ namespace UnityMcpNative.Animations
         [ToolParameter("float (the default for a new one), int, bool or trigger.", Required = false)]
         public string parameter_type { get; set; } = "float";
 
-        [ToolParameter("The value that a new parameter starts with.", Required = false)]
+        [ToolParameter("The value that a new parameter starts with, as text.", Required = false, ShownAs = typeof(string))]
         public JToken? default_value { get; set; }
     }
 

@@ -14,7 +14,7 @@ namespace UnityMcpNative.PhysicsTools
         [ToolParameter("The shape to cast, or to look inside.")]
         public ShapeKind shape { get; set; }
 
-        [ToolParameter("A radius, or a box's half extents (in 2D its whole size). A capsule takes a radius or {radius, height, direction}, and in 2D {width, height, direction}.", ShownAs = typeof(string))]
+        [ToolParameter("As text: a radius, or a box's half extents (in 2D its whole size). A capsule takes a radius or {radius, height, direction}, and in 2D {width, height, direction}.", ShownAs = typeof(string))]
         public JToken size { get; set; } = JValue.CreateNull();
 
         [ToolParameter("A 2D shape's rotation, in degrees.", Required = false)]

@@ -18,7 +18,7 @@ namespace UnityMcpNative.Modeling
         private const int MaxCuts = 126;
         private const int MaxSteps = 256;
 
-        [ToolParameter("One number or [x, y, z], for the outer dimensions that are not given.", Required = false, ShownAs = typeof(double))]
+        [ToolParameter("One number, for the outer dimensions that are not given.", Required = false, ShownAs = typeof(double))]
         public JToken? size { get; set; }
 
         [ToolParameter("Along x. For a CurvedStair or an Arch, the width of its band.", Required = false)]

@@ -32,7 +32,7 @@ namespace UnityMcpNative.Modeling
         [ToolAction(typeof(ManageProBuilder), "set_face_color", Undoable = true)]
         public static SuccessResponse SetColor(
             MeshTarget which,
-            [ToolParameter("The vertex colour, such as [1, 0, 0] or \"#FF0000\".", ShownAs = typeof(double[]))] JToken color,
+            [ToolParameter("The vertex colour, such as [1, 0, 0].", ShownAs = typeof(double[]))] JToken color,
             int[]? face_indices = null,
             [ToolParameter("Keep Unity's default material, although it does not show vertex colours.")] bool skip_material_swap = false)
         {

@@ -20,7 +20,7 @@ namespace UnityMcpNative.UiToolkit
             [ToolParameter("USS classes to add.")] string[]? add_classes = null,
             [ToolParameter("USS classes to remove.")] string[]? remove_classes = null,
             [ToolParameter("USS classes to add if absent, and else to remove.")] string[]? toggle_classes = null,
-            [ToolParameter("Inline styles by name, such as {\"font-size\": 24, \"width\": \"50%\", \"color\": \"#FF0000\"}. null removes one.", ShownAs = typeof(JObject))] JToken? style = null,
+            [ToolParameter("Inline styles by name, such as {\"font-size\": 24, \"width\": \"50%\", \"color\": \"#FF0000\"}. To remove one, write {\"width\": null}.", ShownAs = typeof(JObject))] JToken? style = null,
             [ToolParameter("Whether the element takes input.")] bool? enabled = null,
             [ToolParameter("Sets display to flex or none.")] bool? visible = null,
             [ToolParameter("The element's tooltip.")] string? tooltip = null)

@@ -46,7 +46,7 @@ namespace UnityMcpNative.Volumes
             [ToolParameter("The effect's type, such as Bloom.")] string effect,
             string? target = null,
             string? profile_path = null,
-            [ToolParameter("The effect's values by name, each of which becomes an override. \"intensity.overrideState\": false ends one, and active switches the whole effect.")] JObject? parameters = null) =>
+            [ToolParameter("The effect's values by name, each of which becomes an override. {\"intensity.overrideState\": false} ends one, and active switches the whole effect.")] JObject? parameters = null) =>
             Change("Add Volume Effect", target, profile_path, (profile, transaction) =>
             {
                 Type type = Available.Named(effect);

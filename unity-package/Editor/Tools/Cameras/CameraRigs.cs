@@ -39,8 +39,8 @@ namespace UnityMcpNative.Tools
             LensParameters lens,
             [ToolParameter("The new camera's name.")] string? name = null,
             [ToolParameter("How the camera moves and aims. The default is follow. plain makes Unity's own Camera, even with Cinemachine.")] CameraPreset preset = CameraPreset.follow,
-            [ToolParameter("The GameObject that the camera moves with. null clears it.", ShownAs = typeof(string), KeepsNull = true)] JToken? follow = null,
-            [ToolParameter("The GameObject that the camera aims at. If it is null, the camera aims at the one that it follows.", ShownAs = typeof(string), KeepsNull = true)] JToken? look_at = null,
+            [ToolParameter("The GameObject that the camera moves with. The text null clears it.", ShownAs = typeof(string), KeepsNull = true)] JToken? follow = null,
+            [ToolParameter("The GameObject that the camera aims at. With the text null, the camera aims at the one that it follows.", ShownAs = typeof(string), KeepsNull = true)] JToken? look_at = null,
             [ToolParameter("The camera with the highest priority is shown. For a plain Camera, this is its depth. A new camera has 10.")] int priority = 10)
         {
             (Transform? followed, Transform? watched) = (TargetOf(follow, nameof(follow)), TargetOf(look_at, nameof(look_at)));

@@ -11,7 +11,7 @@ namespace UnityMcpNative.Tools
     {
         private const int DefaultPatternSize = 8;
 
-        [ToolParameter("One colour for the whole image: #RRGGBBAA, or channels up to 1 or 255. The default is white.", Required = false, ShownAs = typeof(double[]))]
+        [ToolParameter("One colour for the whole image, as [r, g, b, a] with channels up to 1 or 255. The default is white.", Required = false, ShownAs = typeof(double[]))]
         public JToken? fill_color { get; set; }
 
         [ToolParameter("A repeating pattern in the colours of palette.", Required = false)]

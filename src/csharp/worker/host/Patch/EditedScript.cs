@@ -97,7 +97,7 @@ namespace UnityMcp.Worker
         private static (string, string) Removal(MemberDeclarationSyntax node) => node switch
         {
             BaseTypeDeclarationSyntax _ or DelegateDeclarationSyntax _ => ("removed_type", "was removed, and a loaded type cannot be"),
-            BaseFieldDeclarationSyntax _ => (IsConstant(node) ? "constant" : "field", "was removed, and the fields of a loaded type are fixed"),
+            BaseFieldDeclarationSyntax _ => (IsConstant(node) ? "constant" : "field", "was removed or declared anew, and the fields of a loaded type are fixed"),
             _ => ("removed_member", "was removed, but Unity and the loaded code could still call it"),
         };
 
