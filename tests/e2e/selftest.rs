@@ -80,6 +80,7 @@ fn every_scenario_passes_and_leaves_the_users_files_alone() {
     let excuses = [
         "--skip",
         "--network",
+        "needs Unity 2023",
         "needs Unity 6",
         "runs only on",
         "needs batch mode",

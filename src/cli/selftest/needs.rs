@@ -58,7 +58,11 @@ impl Needs {
         for (is_needed, action, thing) in [
             (self.graphics, "has_graphics", "a graphics device"),
             (self.trash, "has_trash", "a trash that Unity can use"),
-            (self.manual, "has_manual", "Unity Hub's Documentation module"),
+            (
+                self.manual,
+                "has_manual",
+                "Unity Hub's Documentation module",
+            ),
         ] {
             if is_needed && client.rig(json!({ "action": action })).await?["installed"] != true {
                 return Ok(Some(format!("it needs {thing}")));

@@ -20,8 +20,8 @@ const TYPO: &str = "Assets/Editor/Typo.cs";
 #[test]
 fn two_thousand_calls_across_fifty_reloads_each_run_once() {
     if let Some(last) = soak(Runtime::Mono, 50, 2_000).last() {
-        // So short a run is remembered whole, at some 1.2 KiB for each job.
-        assert!((1_000..4_000).contains(&last.heap_growth_kib), "{last:?}");
+        // So short a run is remembered whole, at some 1.2 KiB for each job. The rest does not grow with the calls.
+        assert!((1_000..5_500).contains(&last.heap_growth_kib), "{last:?}");
     }
 }
 

@@ -31,10 +31,11 @@ namespace UnityEditor.SceneManagement
             else if (Scenes.Listed.Exists(open => open.Path.Length == 0))
                 throw new InvalidOperationException("Cannot create a new scene additively with an untitled scene unsaved.");
 
+            if (mode == NewSceneMode.Single)
+                UnityEngine.RenderSettings.StartAfresh();
             var scene = new Scene(Scenes.Active = Scenes.Add(SceneKind.Listed));
             if (setup == NewSceneSetup.DefaultGameObjects)
                 Scenes.AddDefaultObjects(Scenes.Active);
-            StageUtility.GoToMainStage();
             StageUtility.GoToMainStage();
             return scene;
         }

@@ -64,5 +64,7 @@ namespace UnityEngine
         public static Color ambientSkyColor { get => Current.m_AmbientSkyColor; set => Current.m_AmbientSkyColor = value; }
 
         internal static RenderSettings Current => (RenderSettings)(Objects.Find(currentId) ?? Objects.Find(currentId = Objects.Create(typeof(RenderSettings)).Id)!);
+
+        internal static void StartAfresh() => currentId = 0;
     }
 }

@@ -23,6 +23,13 @@ namespace UnityMcp.Worker
             var files = solution.Assemblies.SelectMany(it => it.Files).ToList();
             var due = new Queue<MemberDeclarationSyntax>(
                 files.Where(it => it.Text.ToString().Contains(Attribute, StringComparison.Ordinal)).SelectMany(MembersIn).Where(IsMarked));
+
+            // The Collections package sorts in Burst jobs of its own, which call the project's comparisons.
+            if (files.Any(it => it.Text.ToString().Contains("SortJob", StringComparison.Ordinal)))
+            {
+                files.SelectMany(MembersIn).Where(IsStructComparison).ToList().ForEach(due.Enqueue);
+            }
+
             if (due.Count == 0)
             {
                 return;
@@ -52,6 +59,9 @@ namespace UnityMcp.Worker
 
         private static bool IsCallable(MemberDeclarationSyntax member) =>
             member.Modifiers.Any(SyntaxKind.StaticKeyword) || ((TypeDeclarationSyntax)member.Parent!).ChildTokens().Any(it => it.IsKind(SyntaxKind.StructKeyword));
+
+        private static bool IsStructComparison(MemberDeclarationSyntax member) =>
+            member is MethodDeclarationSyntax { Identifier: { ValueText: "Compare" or "CompareTo" } } && !member.Modifiers.Any(SyntaxKind.StaticKeyword) && IsCallable(member);
 
         private static bool IsMarked(MemberDeclarationSyntax member) =>
             IsCallable(member) && member.AttributeLists.Concat(((TypeDeclarationSyntax)member.Parent!).AttributeLists)
