@@ -7,7 +7,11 @@ namespace UnityEngine.Rendering
         public virtual Shader? defaultShader => null;
         public virtual Material? defaultLineMaterial => null;
         public virtual Material? defaultParticleMaterial => null;
+
+        protected abstract RenderPipeline CreatePipeline();
     }
+
+    public abstract class RenderPipeline { }
 
     public sealed partial class GraphicsSettings : Object
     {

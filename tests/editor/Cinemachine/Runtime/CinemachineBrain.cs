@@ -40,7 +40,7 @@ namespace Unity.Cinemachine
 
     public class CinemachineBlend
     {
-        public string Description => throw new StandIn.DeclaredOnlyException();
+        public string Description => throw new System.NotSupportedException();
     }
 
     [Serializable]

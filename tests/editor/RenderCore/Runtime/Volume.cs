@@ -1,5 +1,4 @@
 #nullable enable
-using StandIn;
 
 namespace UnityEngine.Rendering
 {
@@ -15,7 +14,7 @@ namespace UnityEngine.Rendering
         public VolumeProfile? sharedProfile;
 
         public bool isGlobal { get => m_IsGlobal; set => m_IsGlobal = value; }
-        public VolumeProfile profile => throw new DeclaredOnlyException();
+        public VolumeProfile profile => throw new System.NotSupportedException();
 
         public bool HasInstantiatedProfile() => false;
     }
@@ -27,6 +26,6 @@ namespace UnityEngine.Rendering
 
         public bool isInitialized => false;
 
-        public void OnVolumeProfileChanged(VolumeProfile profile) => throw new DeclaredOnlyException();
+        public void OnVolumeProfileChanged(VolumeProfile profile) => throw new System.NotSupportedException();
     }
 }

@@ -1,5 +1,4 @@
 #nullable enable
-using StandIn;
 using UnityEngine;
 using UnityEngine.UI;
 
@@ -26,9 +25,9 @@ namespace TMPro
             return button;
         }
 
-        public static GameObject CreateDropdown(Resources resources) => throw new DeclaredOnlyException();
+        public static GameObject CreateDropdown(Resources resources) => throw new System.NotSupportedException();
 
-        public static GameObject CreateInputField(Resources resources) => throw new DeclaredOnlyException();
+        public static GameObject CreateInputField(Resources resources) => throw new System.NotSupportedException();
 
         public struct Resources
         {

@@ -1,6 +1,5 @@
 #nullable enable
 using System.Collections.Generic;
-using StandIn;
 using StandIn.Ugui;
 using UnityEngine;
 using UnityEngine.UI;
@@ -36,14 +35,14 @@ namespace TMPro
 
     public class TMP_Dropdown : Selectable
     {
-        public TMP_Text captionText => throw new DeclaredOnlyException();
-        public List<OptionData> options { get => throw new DeclaredOnlyException(); set => throw new DeclaredOnlyException(); }
+        public TMP_Text captionText => throw new System.NotSupportedException();
+        public List<OptionData> options { get => throw new System.NotSupportedException(); set => throw new System.NotSupportedException(); }
 
         public class OptionData
         {
-            public OptionData(string text) => throw new DeclaredOnlyException();
+            public OptionData(string text) => throw new System.NotSupportedException();
 
-            public string text => throw new DeclaredOnlyException();
+            public string text => throw new System.NotSupportedException();
         }
     }
 

@@ -2,7 +2,6 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
-using StandIn;
 using StandIn.Ugui;
 using UnityEngine.Events;
 using UnityEngine.EventSystems;
@@ -70,14 +69,14 @@ namespace UnityEngine.UI
 
     public class Dropdown : Selectable
     {
-        public Text captionText => throw new DeclaredOnlyException();
-        public List<OptionData> options { get => throw new DeclaredOnlyException(); set => throw new DeclaredOnlyException(); }
+        public Text captionText => throw new System.NotSupportedException();
+        public List<OptionData> options { get => throw new System.NotSupportedException(); set => throw new System.NotSupportedException(); }
 
         public class OptionData
         {
-            public OptionData(string text) => throw new DeclaredOnlyException();
+            public OptionData(string text) => throw new System.NotSupportedException();
 
-            public string text => throw new DeclaredOnlyException();
+            public string text => throw new System.NotSupportedException();
         }
     }
 }

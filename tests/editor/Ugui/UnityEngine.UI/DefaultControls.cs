@@ -1,6 +1,5 @@
 #nullable enable
 using System;
-using StandIn;
 
 namespace UnityEngine.UI
 {
@@ -39,19 +38,19 @@ namespace UnityEngine.UI
             return button;
         }
 
-        public static GameObject CreateRawImage(Resources resources) => throw new DeclaredOnlyException();
+        public static GameObject CreateRawImage(Resources resources) => throw new System.NotSupportedException();
 
-        public static GameObject CreateToggle(Resources resources) => throw new DeclaredOnlyException();
+        public static GameObject CreateToggle(Resources resources) => throw new System.NotSupportedException();
 
-        public static GameObject CreateSlider(Resources resources) => throw new DeclaredOnlyException();
+        public static GameObject CreateSlider(Resources resources) => throw new System.NotSupportedException();
 
-        public static GameObject CreateScrollbar(Resources resources) => throw new DeclaredOnlyException();
+        public static GameObject CreateScrollbar(Resources resources) => throw new System.NotSupportedException();
 
-        public static GameObject CreateDropdown(Resources resources) => throw new DeclaredOnlyException();
+        public static GameObject CreateDropdown(Resources resources) => throw new System.NotSupportedException();
 
-        public static GameObject CreateInputField(Resources resources) => throw new DeclaredOnlyException();
+        public static GameObject CreateInputField(Resources resources) => throw new System.NotSupportedException();
 
-        public static GameObject CreateScrollView(Resources resources) => throw new DeclaredOnlyException();
+        public static GameObject CreateScrollView(Resources resources) => throw new System.NotSupportedException();
 
         private static GameObject Make(string name, float width, float height, params Type[] components)
         {

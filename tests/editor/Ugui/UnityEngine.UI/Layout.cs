@@ -1,7 +1,6 @@
 #nullable enable
 using System;
 using System.Linq;
-using StandIn;
 using UnityEngine.EventSystems;
 
 namespace UnityEngine.UI
@@ -27,7 +26,7 @@ namespace UnityEngine.UI
 
         protected virtual void OnEnable() => GetComponent<Canvas>().scaleFactor = uiScaleMode == ScaleMode.ConstantPixelSize ? 1
             : screenMatchMode == ScreenMatchMode.Expand ? Math.Min(Screen.width / referenceResolution.x, Screen.height / referenceResolution.y)
-            : throw new DeclaredOnlyException();
+            : throw new System.NotSupportedException();
     }
 
     /// <summary>The layout components hold their settings, and move nothing.</summary>
@@ -75,6 +74,6 @@ namespace UnityEngine.UI
 
     public class ScrollRect : UIBehaviour
     {
-        public RectTransform content => throw new DeclaredOnlyException();
+        public RectTransform content => throw new System.NotSupportedException();
     }
 }

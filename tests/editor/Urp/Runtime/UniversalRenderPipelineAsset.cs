@@ -24,5 +24,7 @@ namespace UnityEngine.Rendering.Universal
             made.m_RendererDataList[0] = rendererData;
             return made;
         }
+
+        protected override RenderPipeline CreatePipeline() => throw new System.NotSupportedException();
     }
 }
