@@ -9,7 +9,7 @@ use std::time::SystemTime;
 use serde_json::{Value, json};
 use xtask::{copy_folder, package, paths_under, workspace_root};
 
-use crate::harness::{InstalledUnity, Project, assert_says};
+use crate::harness::{InstalledUnity, Project, assert_says, coverage};
 
 /// A user with a project, the package and Unity, and a temporary folder of their own.
 struct User {
@@ -92,6 +92,22 @@ fn every_scenario_passes_and_leaves_the_users_files_alone() {
     assert!(before == times_under(&user.project.root()));
     assert!(!user.project.home().exists());
     assert_eq!(user.scratch_projects(), [] as [PathBuf; 0]);
+    note_passed_actions(&user, &text);
+}
+
+/// Tells the tool reference what ran. The report names a scenario's first action only, and the list has them all.
+fn note_passed_actions(user: &User, report: &str) {
+    let mut command = user.selftest(&user.packaged_program());
+    let list = command.args(["--list", "--format", "json"]).output();
+    let rows: Vec<Value> = serde_json::from_slice(&list.unwrap().stdout).unwrap();
+    for row in rows {
+        let (tool, name) = (row["tool"].as_str().unwrap(), row["name"].as_str().unwrap());
+        let start = format!("passed   {tool} ");
+        let title = format!("- {} (", name.split_once(" - ").unwrap().1);
+        if (report.lines()).any(|line| line.starts_with(&start) && line.contains(&title)) {
+            coverage::note(tool, &row, &json!({"success": true}));
+        }
+    }
 }
 
 #[test]
