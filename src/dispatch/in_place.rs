@@ -44,9 +44,7 @@ pub fn admit(
     let action = arguments.get("action").and_then(|it| it.as_str());
     let may_lose_data = command.schema["properties"]
         .get(ALLOWS_LOSS)
-        .is_some_and(|node| {
-            (schema::actions_of(node).zip(action)).is_none_or(|(own, action)| own.contains(&action))
-        });
+        .is_some_and(|node| schema::applies_to(node, action));
     let is_set = |flag: &str| arguments.get(flag).is_some_and(|it| it == true);
     if is_watched && may_lose_data && !is_set(ALLOWS_LOSS) && !is_set("preview") {
         let cause =
