@@ -11,6 +11,7 @@ use super::client::Client;
 use super::editor::{Editor, Package, Setup};
 use super::headlines::{Headline, Headlines};
 use super::peer::{FreeEditor, Peer};
+use super::process::Process;
 use super::server::Server;
 use super::{Subjects, median, milliseconds, print_heading};
 
@@ -57,6 +58,12 @@ pub fn run(subjects: &Subjects, headlines: &mut Headlines) -> Result<()> {
         ("Idle memory added to the Editor", added),
         ("Idle memory of `serve`", server.resident_megabytes()?),
     ] {
+        let ratio = theirs / ours;
+        println!("| {name} | {ours:.1} MB | {theirs:.1} MB | {ratio:.1} |");
+    }
+    let private = [&editor.process, &dormant.process, &peer.process];
+    if let [Some(serving), Some(dormant), Some(theirs)] = private.map(Process::private_megabytes) {
+        let (name, ours) = ("Private memory added to the Editor", serving - dormant);
         let ratio = theirs / ours;
         println!("| {name} | {ours:.1} MB | {theirs:.1} MB | {ratio:.1} |");
     }

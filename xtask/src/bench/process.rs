@@ -48,6 +48,14 @@ impl Process {
         Ok(crate::process::capture(&mut ps)?.trim().parse::<f64>()? * 1024.0 / 1e6)
     }
 
+    /// The part of the resident set that no file backs, so the system cannot drop it. Only Linux tells.
+    pub fn private_megabytes(&self) -> Option<f64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.id())).ok()?;
+        let field = status.lines().find_map(|it| it.strip_prefix("RssAnon:"))?;
+        let kibibytes: f64 = field.split_whitespace().next()?.parse().ok()?;
+        Some(kibibytes * 1024.0 / 1e6)
+    }
+
     /// The id and the resident megabytes of this process and of each of its children.
     pub fn with_children(&self) -> Result<Vec<(u32, f64)>> {
         let mut ps = Command::new("ps");

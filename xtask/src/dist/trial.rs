@@ -6,8 +6,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::tarball_path;
 use super::toolchain::Toolchain;
+use crate::checks::e2e;
 use crate::files::workspace_root;
-use crate::process::{self, capture, cargo};
+use crate::process::{self, capture};
 
 const TARBALL_VARIABLE: &str = "UNITY_MCP_TARBALL";
 
@@ -20,7 +21,7 @@ pub fn run(tarball: Option<&Path>) -> Result<()> {
     );
     which::which("wine")
         .context("Wine is needed. On Debian or Ubuntu, run `sudo apt-get install wine wine64`")?;
-    let mut tests = cargo(&["test", "--test", "e2e", "--", "--ignored", "package::"]);
+    let mut tests = e2e(&["--ignored", "package::"]);
     process::run(tests.env(TARBALL_VARIABLE, tarball))
 }
 

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use regex::bytes;
+use memchr::memmem;
 
 use super::binary::Binary;
 use super::target::{System, Target};
@@ -49,7 +49,7 @@ pub fn check(target: &Target, binaries: &Binaries, local_folders: &[PathBuf]) ->
         let unfit = || format!("{}/{name} is not fit to ship", target.folder);
         let binary = Binary::read(&content).with_context(unfit)?;
         let mut faults = faults(&binary, target, exports);
-        faults.extend(leaked_paths(&content, local_folders)?);
+        faults.extend(leaked_paths(&content, local_folders));
         ensure!(faults.is_empty(), "{}: {}", unfit(), faults.join("; "));
         let megabytes = content.len() as f64 / 1e6;
         let Binary { system, linked, .. } = binary;
@@ -117,16 +117,15 @@ pub fn declared_exports() -> Result<BTreeSet<String>> {
     Ok(found.map(|found| found[1].to_owned()).collect())
 }
 
-fn leaked_paths(content: &[u8], local_folders: &[PathBuf]) -> Result<Vec<String>> {
-    let mut faults = Vec::new();
-    for folder in local_folders {
-        let start = regex::escape(&folder.join("").to_string_lossy());
-        if let Some(found) = bytes::Regex::new(&format!("{start}[ -~]{{0,80}}"))?.find(content) {
-            let path = String::from_utf8_lossy(found.as_bytes());
-            faults.push(format!("it holds the path {path}"));
-        }
-    }
-    Ok(faults)
+fn leaked_paths(content: &[u8], local_folders: &[PathBuf]) -> Vec<String> {
+    let leak = |folder: &PathBuf| {
+        let start = memmem::find(content, folder.join("").to_string_lossy().as_bytes())?;
+        let text = content[start..].iter().take(200);
+        let path = Vec::from_iter(text.copied().take_while(|it| !it.is_ascii_control()));
+        let path = String::from_utf8_lossy(&path);
+        Some(format!("it holds the path {path}"))
+    };
+    local_folders.iter().filter_map(leak).collect()
 }
 
 #[cfg(test)]
@@ -176,15 +175,14 @@ mod tests {
     }
 
     #[test]
-    fn a_folder_of_the_build_machine_is_found() -> Result<()> {
+    fn a_folder_of_the_build_machine_is_found() {
         let folders = [PathBuf::from("checkout (1)")];
         let path = folders[0].join("lib.rs").display().to_string();
         let content = [b"\xff\0", path.as_bytes(), b"\0"].concat();
         assert_eq!(
-            leaked_paths(&content, &folders)?,
+            leaked_paths(&content, &folders),
             [format!("it holds the path {path}")]
         );
-        assert!(leaked_paths(b"unity-mcp/lib.rs", &folders)?.is_empty());
-        Ok(())
+        assert!(leaked_paths(b"unity-mcp/lib.rs", &folders).is_empty());
     }
 }
