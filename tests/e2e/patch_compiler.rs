@@ -1,5 +1,6 @@
 //! Runs the cases of `fixtures/patches.txt`, whose first lines explain its format, through `hot_reload`.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use regex::Regex;
@@ -14,6 +15,12 @@ const CASES: &str = include_str!("fixtures/patches.txt");
 const USINGS: &str = "using System; using System.Collections.Generic; using UnityEngine; ";
 const DEFINITION: &str = "Assets/Cases/Cases.asmdef";
 const BUILD: &str = "Library/ScriptAssemblies/Cases";
+const COMPILER_OUTPUT: &str = "Library/Bee/artifacts/1900b0aE.dag/Cases.dll";
+const BURST: &str = "
+    public class BurstCompileAttribute : System.Attribute { }
+    public class BurstDiscardAttribute : System.Attribute { }
+    public interface IStep { void Step(); }
+    public static class Steps { [BurstCompile] public static void Run<T>(T step) where T : struct, IStep => step.Step(); }";
 
 struct Case {
     kind: &'static str,
@@ -55,7 +62,11 @@ fn assert_refused(reply: &Value, kind: &str) {
 fn a_patch_behaves_as_a_real_compile_does_or_is_refused_by_kind() {
     let (project, cases) = (Project::new(), cases());
     project.share_worker_builds();
-    project.write(DEFINITION, r#"{"name": "Cases", "allowUnsafeCode": true}"#);
+    let definition =
+        json!({"name": "Cases", "allowUnsafeCode": true, "references": ["Unity.Burst"]});
+    project.write(DEFINITION, definition.to_string());
+    project.write("Assets/Burst/Burst.asmdef", r#"{"name": "Unity.Burst"}"#);
+    project.write("Assets/Burst/Burst.cs", BURST);
     write_many_scripts(&project, "// Before.");
     add_generator(&project, "Assets/Cases");
     for case in &cases {
@@ -70,6 +81,7 @@ fn a_patch_behaves_as_a_real_compile_does_or_is_refused_by_kind() {
         result.unwrap_or_else(|| panic!("{reply}")).to_owned()
     };
     let unpatched = run();
+    weave(&project);
 
     let (game, others) = cases.split_last().unwrap();
     for case in others {
@@ -81,7 +93,11 @@ fn a_patch_behaves_as_a_real_compile_does_or_is_refused_by_kind() {
         }
         project.write(&case.path, &case.before);
     }
+    // The first trace makes Unity compile the scripts that were written, and it would reload for a build that differs.
+    let build = project.path(&format!("{BUILD}.dll"));
+    fs::rename(project.path(COMPILER_OUTPUT), build).unwrap();
     a_trace_names_one_method_with_a_body(&client);
+    weave(&project);
     a_build_that_differs_from_its_source_is_refused(&project, game, || {
         finished(&client, "trace_method", json!({"method": "Hero.Slot"}))
     });
@@ -113,6 +129,46 @@ fn a_patch_behaves_as_a_real_compile_does_or_is_refused_by_kind() {
     assert_refused(&hot_reload(&client), "compiler_input");
 }
 
+#[test]
+fn every_kind_of_refusal_is_asserted() {
+    let kind_and_message = Regex::new(r#""([a-z_]+)",\s+\$?"\S+ \S+ "#).unwrap();
+    let folder = xtask::workspace_root().join("src/csharp/worker/host/Patch");
+    let files = fs::read_dir(folder).unwrap();
+    let source = String::from_iter(files.map(|it| fs::read_to_string(it.unwrap().path()).unwrap()));
+    let given = kind_and_message.captures_iter(&source);
+    let given = BTreeSet::from_iter(given.map(|it| it.get(1).unwrap().as_str()));
+
+    let mut asserted = BTreeSet::from_iter(cases().iter().map(|it| it.kind));
+    asserted.retain(|it| !["nothing", "patched"].contains(it));
+    // The functions below assert these, which no edit of one script can cause.
+    asserted.extend(["ambiguous", "no_body", "not_found"]);
+    asserted.extend(["not_built", "unknown_baseline"]);
+    assert_eq!(given, asserted);
+}
+
+/// Keeps the compiler's output where Unity does, and changes strings, names and a call in the build. The stand-in has loaded
+/// a copy of its own, so only the worker sees this.
+fn weave(project: &Project) {
+    let build = project.path(&format!("{BUILD}.dll"));
+    let mut bytes = fs::read(&build).unwrap();
+    project.write(COMPILER_OUTPUT, &bytes);
+    let text = Vec::from_iter("to weave".encode_utf16().flat_map(u16::to_le_bytes));
+    let load_and_call = b"\x20\xED\x5E\xED\x5E\x28";
+    for (part, offset) in [
+        (&text[..], 0),
+        (b"AddedByWeaver\0", 0),
+        (b"get_TickCount\0", 0),
+        (load_and_call, load_and_call.len()),
+    ] {
+        let starts = (0..bytes.len()).filter(|&at| bytes[at..].starts_with(part));
+        for at in Vec::from_iter(starts) {
+            bytes[at + offset] ^= 1;
+        }
+    }
+    fs::remove_file(&build).unwrap();
+    fs::write(build, bytes).unwrap();
+}
+
 /// Writes one script more than a patch may have.
 fn write_many_scripts(project: &Project, text: &str) {
     for number in 0..=200 {
@@ -128,22 +184,24 @@ fn a_trace_names_one_method_with_a_body(client: &Client) {
     assert_says(&recorder["message"], "records traces");
     assert_eq!(trace("Hero.Fly")["code"], "not_found");
     let candidates = "Secretive.Take(long); Secretive.Take(int)";
-    assert_says(&trace("Secretive.Take")["message"], candidates);
+    let overloaded = trace("Secretive.Take");
+    assert_eq!(overloaded["code"], "ambiguous");
+    assert_says(&overloaded["message"], candidates);
 }
 
-/// An IL post-processor leaves members that the source lacks, and another text leaves another checksum.
+/// A rewritten build cannot be judged without the compiler's output, and another text leaves another checksum.
 fn a_build_that_differs_from_its_source_is_refused(
     project: &Project,
     game: &Case,
     attempt: impl Fn() -> Value,
 ) {
     let checksum = Sha256::digest(&game.before);
-    for (extension, part, kind) in [
-        ("dll", &b"Steps\0"[..], "post_processed"),
-        ("dll", b"BSJB", "not_built"),
-        ("pdb", &checksum[..], "unknown_baseline"),
+    for (path, part, kind) in [
+        (COMPILER_OUTPUT.to_owned(), &b"BSJB"[..], "post_processed"),
+        (format!("{BUILD}.dll"), b"BSJB", "not_built"),
+        (format!("{BUILD}.pdb"), &checksum[..], "unknown_baseline"),
     ] {
-        let file = project.path(&format!("{BUILD}.{extension}"));
+        let file = project.path(&path);
         let original = fs::read(&file).unwrap();
         let mut changed = original.clone();
         let at = original.windows(part.len()).position(|it| it == part);

@@ -2,7 +2,10 @@ using System.IO;
 using System.Threading;
 using Microsoft.CodeAnalysis;
 
-/// <summary>Adds a class, objects to any script named Banned.cs, and holds the compiler while there is a Hold.cs.</summary>
+/// <summary>
+/// Adds a class, and another with the length of the script that declares Measured. It objects to any script named Banned.cs,
+/// and holds the compiler while there is a Hold.cs.
+/// </summary>
 [Generator]
 public sealed class Generator : ISourceGenerator
 {
@@ -18,6 +21,8 @@ public sealed class Generator : ISourceGenerator
         context.AddSource("Generated.g.cs", "static partial class Generated { public const int Answer = 42; }");
         foreach (SyntaxTree tree in context.Compilation.SyntaxTrees)
         {
+            if (tree.ToString().Contains("class Measured"))
+                context.AddSource("Lengths.g.cs", $"static class Lengths {{ public const int Measured = {tree.Length}; }}");
             if (Path.GetFileName(tree.FilePath) == "Banned.cs")
                 context.ReportDiagnostic(Diagnostic.Create(Banned, tree.GetRoot().GetFirstToken().GetLocation()));
             if (Path.GetFileName(tree.FilePath) == "Hold.cs")

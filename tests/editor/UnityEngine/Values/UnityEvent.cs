@@ -35,6 +35,10 @@ namespace UnityEngine.Events
         private PersistentCallGroup m_PersistentCalls = new PersistentCallGroup();
 
         protected void Invoke(object[] parameters) => m_PersistentCalls.m_Calls.ForEach(call => call.Run(parameters));
+
+        /// <summary>As in Unity, a listener whose target is a destroyed object is skipped.</summary>
+        private protected static IEnumerable<T> Living<T>(T? listeners)
+            where T : Delegate => (listeners?.GetInvocationList() ?? Array.Empty<Delegate>()).Where(it => it.Target is not Object target || target != null).Cast<T>();
     }
 
     [Serializable]
@@ -47,7 +51,8 @@ namespace UnityEngine.Events
         public void Invoke()
         {
             Invoke(Array.Empty<object>());
-            added?.Invoke();
+            foreach (UnityAction listener in Living(added))
+                listener();
         }
     }
 
@@ -61,7 +66,8 @@ namespace UnityEngine.Events
         public void Invoke(T0 arg0)
         {
             Invoke(new object[] { arg0! });
-            added?.Invoke(arg0);
+            foreach (UnityAction<T0> listener in Living(added))
+                listener(arg0);
         }
     }
 

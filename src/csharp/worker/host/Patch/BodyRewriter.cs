@@ -31,6 +31,9 @@ namespace UnityMcp.Worker
         /// <summary>The virtual methods and getters that are called through 'base'. The copy calls <see cref="BaseCall"/> for each.</summary>
         public List<IMethodSymbol> BaseCalls { get; } = new List<IMethodSymbol>();
 
+        /// <summary>The delegate types of the listeners that the copy passes to an <see cref="OwnedListener.Guard"/>.</summary>
+        public List<INamedTypeSymbol> Listeners { get; } = new List<INamedTypeSymbol>();
+
         /// <summary>A use of 'base' that could not be rewritten.</summary>
         public SyntaxNode? UnsupportedBase { get; private set; }
 
@@ -75,6 +78,21 @@ namespace UnityMcp.Worker
             Visit(node.AlignmentClause);
             Visit(node.FormatClause);
             VisitToken(node.CloseBraceToken);
+        }
+
+        public override void VisitArgument(ArgumentSyntax node)
+        {
+            if (OwnedListener.TypeOf(node, _method) is not INamedTypeSymbol listener)
+            {
+                base.VisitArgument(node);
+                return;
+            }
+
+            Visit(node.NameColon);
+            _text.Append($"{OwnedListener.Guard}{Listeners.Count}({Self}, ");
+            Listeners.Add(listener);
+            Visit(node.Expression);
+            _text.Append(')');
         }
 
         public override void VisitInvocationExpression(InvocationExpressionSyntax node)

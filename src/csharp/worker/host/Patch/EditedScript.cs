@@ -10,18 +10,24 @@ namespace UnityMcp.Worker
     /// <summary>Compares a script with the text that Unity compiled. Changed bodies and new methods are collected, and other changes refused.</summary>
     internal sealed class EditedScript
     {
-        private readonly CompiledAssembly _assembly;
-        private readonly SourceFile _file;
         private readonly byte[] _formerBytes;
         private readonly SemanticModel _model;
+        private SyntaxTree? _formerTree;
 
         public EditedScript(CompiledAssembly assembly, SourceFile file, byte[] formerBytes)
         {
-            _assembly = assembly;
-            _file = file;
+            Assembly = assembly;
+            File = file;
             _formerBytes = formerBytes;
             _model = assembly.Compilation.GetSemanticModel(file.Tree);
         }
+
+        public CompiledAssembly Assembly { get; }
+
+        public SourceFile File { get; }
+
+        public SyntaxTree FormerTree => _formerTree ??= CSharpSyntaxTree.ParseText(
+            SourceFile.Decode(new FileContent(File.Tree.FilePath, _formerBytes), Assembly.Inputs.Arguments), Assembly.Inputs.ParseOptions, File.Tree.FilePath);
 
         public List<PatchedMethod> Methods { get; } = new List<PatchedMethod>();
 
@@ -29,33 +35,31 @@ namespace UnityMcp.Worker
         public List<Diagnostic> Errors()
         {
             static List<Diagnostic> ErrorsIn(IEnumerable<Diagnostic> all) => all.Where(it => it.Severity == DiagnosticSeverity.Error).ToList();
-            List<Diagnostic> inSyntax = ErrorsIn(_file.Tree.GetDiagnostics());
+            List<Diagnostic> inSyntax = ErrorsIn(File.Tree.GetDiagnostics());
             return inSyntax.Count > 0 ? inSyntax : ErrorsIn(_model.GetDiagnostics());
         }
 
         public void Compare(LoadedAssemblies builds, PatchRefusals refusals)
         {
-            void Refuse(string member, string kind, string predicate) => refusals.Add(member, _file.Path, kind, $"'{member}' {predicate}.");
-            if (builds.Find(_assembly.Name)?.WasBuiltFrom(_file.Path, _formerBytes) == false)
+            void Refuse(string member, string kind, string predicate) => refusals.Add(member, File.Path, kind, $"'{member}' {predicate}.");
+            if (builds.Find(Assembly.Name)?.WasBuiltFrom(File.Path, _formerBytes) == false)
             {
-                Refuse(_file.Path, "unknown_baseline", "had another text when Unity compiled it than the one on record, so its changes are unknown");
+                Refuse(File.Path, "unknown_baseline", "had another text when Unity compiled it than the one on record, so its changes are unknown");
                 return;
             }
 
-            var content = new FileContent(_file.Tree.FilePath, _formerBytes);
-            SyntaxTree formerTree = CSharpSyntaxTree.ParseText(SourceFile.Decode(content, _assembly.Inputs.Arguments), _assembly.Inputs.ParseOptions, content.Path);
-            (Outline former, Outline present) = (new Outline(formerTree), new Outline(_file.Tree));
+            (Outline former, Outline present) = (new Outline(FormerTree), new Outline(File.Tree));
             if (former.Defines != present.Defines)
             {
-                Refuse(_file.Path, "define", "has other #define or #undef lines, which can change any of its methods");
+                Refuse(File.Path, "define", "has other #define or #undef lines, which can change any of its methods");
             }
             else if (former.Attributes != present.Attributes)
             {
-                Refuse(_file.Path, "attribute", "has other attributes for its assembly, and attributes cannot be patched");
+                Refuse(File.Path, "attribute", "has other attributes for its assembly, and attributes cannot be patched");
             }
             else if (former.GlobalUsings != present.GlobalUsings)
             {
-                Refuse(_file.Path, "using", "has other global using directives, which can change the meaning of any script");
+                Refuse(File.Path, "using", "has other global using directives, which can change the meaning of any script");
             }
 
             Dictionary<string, OutlineEntry> formerByKey = former.Entries.ToDictionary(it => it.Key);
@@ -69,7 +73,7 @@ namespace UnityMcp.Worker
 
             SemanticModel? formerModel = former.Usings.SequenceEqual(present.Usings)
                 ? null
-                : _assembly.Compilation.ReplaceSyntaxTree(_file.Tree, formerTree).GetSemanticModel(formerTree);
+                : Assembly.Compilation.ReplaceSyntaxTree(File.Tree, FormerTree).GetSemanticModel(FormerTree);
             foreach (OutlineEntry entry in present.Entries)
             {
                 (string Kind, string Predicate)? fault = formerByKey.TryGetValue(entry.Key, out OutlineEntry? before)
@@ -121,7 +125,7 @@ namespace UnityMcp.Worker
         {
             if (entry.Node is MethodDeclarationSyntax && entry.Bodies.Count == 1)
             {
-                Methods.Add(new PatchedMethod(_assembly, _file, _model, entry.Bodies[0]) { IsNew = true });
+                Methods.Add(new PatchedMethod(Assembly, File, _model, entry.Bodies[0]) { IsNew = true });
                 return null;
             }
 
@@ -146,7 +150,7 @@ namespace UnityMcp.Worker
             {
                 if (Outline.Spelling(formerBody.DescendantTokens()) != Outline.Spelling(body.DescendantTokens()) || IsAsync(before) != IsAsync(after))
                 {
-                    Methods.Add(new PatchedMethod(_assembly, _file, _model, body) { FormerBody = formerBody });
+                    Methods.Add(new PatchedMethod(Assembly, File, _model, body) { FormerBody = formerBody });
                     edited.UnionWith(new[] { formerBody, body });
                 }
             }

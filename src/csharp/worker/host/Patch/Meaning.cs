@@ -70,7 +70,7 @@ namespace UnityMcp.Worker
         {
             IArgumentOperation _ or IInstanceReferenceOperation { ReferenceKind: InstanceReferenceKind.ContainingTypeInstance } => true,
             IParameterReferenceOperation reference => reference.Parameter.Name == BodyRewriter.Self,
-            IInvocationOperation call => call.TargetMethod.Name == BodyRewriter.NullCheck,
+            IInvocationOperation call => call.TargetMethod.Name == BodyRewriter.NullCheck || call.TargetMethod.Name.StartsWith(OwnedListener.Guard, StringComparison.Ordinal),
             IConversionOperation { Conversion: { IsImplicit: true } conversion } => conversion.IsIdentity || conversion.IsReference,
             _ => false,
         };

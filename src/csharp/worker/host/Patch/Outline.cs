@@ -60,7 +60,7 @@ namespace UnityMcp.Worker
                 if (NamespaceName(member) is NameSyntax name)
                 {
                     // Which usings a member is under matters too, where a file has several namespace blocks.
-                    Usings.Add($"{name} {member.DescendantNodes(it => it == member).OfType<BaseTypeDeclarationSyntax>().Count()}");
+                    Usings.Add($"{name} {Spelling(member.ChildNodes().OfType<BaseTypeDeclarationSyntax>().Select(it => it.Identifier))}");
                     AddWithin(member, $"{prefix}{string.Concat(name.DescendantTokens().Select(it => it.Text))}.");
                     continue;
                 }

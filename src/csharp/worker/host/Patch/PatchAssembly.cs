@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Collections.Immutable;
 using System.Diagnostics;
 using System.Globalization;
 using System.IO;
@@ -61,6 +62,11 @@ namespace UnityMcp.Worker
             if (!emitted.Success && _refusals.Count == 0)
             {
                 RefuseForError(methods[0], errors.First().First());
+            }
+
+            if (_refusals.Count == 0 && _builds.PostProcessingOf(_build) is { HasReplacedUses: true } changes)
+            {
+                RefuseReplacedUses(methods, new AssemblyCode(ImmutableArray.Create(image.ToArray())), changes);
             }
 
             return _refusals.Count > 0 ? null : new
@@ -153,6 +159,17 @@ namespace UnityMcp.Worker
                     (string first, string second) = meant.Append("nothing").Zip(found.Append("nothing")).First(it => it.First != it.Second);
                     _refusals.Add(method, "binding", $"would mean something else in a patch, with '{second.Trim()}' in place of '{first.Trim()}'");
                 }
+            }
+        }
+
+        /// <summary>A post-processor that has replaced every use of a member would replace a new one too.</summary>
+        private void RefuseReplacedUses(IEnumerable<PatchedMethod> methods, AssemblyCode patch, PostProcessing changes)
+        {
+            var uses = patch.Metadata.MethodDefinitions.SelectMany(patch.UsesOf, (user, use) => (Class: patch.MemberOf(user).Type.Split('+')[0], use.Member))
+                .Where(it => changes.HasReplacedUsesOf(it.Member)).ToLookup(it => it.Class, it => it.Member);
+            foreach (PatchedMethod method in methods.Where(it => uses.Contains(it.FullPatchClass)))
+            {
+                _refusals.Add(method, "post_processed", $"uses '{uses[method.FullPatchClass].First()}', and an IL post-processor has replaced the other uses of that");
             }
         }
 

@@ -1,4 +1,5 @@
 #nullable enable
+using System;
 using System.Collections.Generic;
 using System.Linq;
 using System.Text.RegularExpressions;
@@ -21,6 +22,9 @@ namespace UnityMcp.Worker
             "System.Reflection.MethodBase.GetCurrentMethod",
         };
 
+        /// <summary>The methods that find another by the name in a string.</summary>
+        private static readonly Regex CallByName = new Regex("^(SendMessage|SendMessageUpwards|BroadcastMessage|Invoke|InvokeRepeating|StartCoroutine|GetMethod)$");
+
         private static readonly Regex Removal = new Regex("^(Remove|Unregister|Unsubscribe)");
 
         private readonly Solution _solution;
@@ -29,7 +33,7 @@ namespace UnityMcp.Worker
         private readonly PatchRefusals _refusals;
         private readonly HashSet<SyntaxNode> _rewritten;
         private readonly HashSet<ISymbol?> _added;
-        private readonly HashSet<ISymbol?> _called = new HashSet<ISymbol?>(SymbolEqualityComparer.Default);
+        private readonly List<(PatchedMethod Caller, ISymbol Callee)> _calls = new List<(PatchedMethod, ISymbol)>();
         private BurstReach? _burst;
 
         public PatchRules(Solution solution, LoadedAssemblies builds, IReadOnlyList<PatchedMethod> methods, PatchRefusals refusals)
@@ -46,14 +50,15 @@ namespace UnityMcp.Worker
         {
             foreach (PatchedMethod method in _methods)
             {
-                if ((OfDeclaration(method) ?? (method.IsNew ? OfNewMethod(method) : null) ?? OfBody(method)) is (string kind, string predicate))
+                if ((OfDeclaration(method) ?? OfBuild(method) ?? (method.IsNew ? OfNewMethod(method) : null) ?? OfBody(method)) is (string kind, string predicate))
                 {
                     _refusals.Add(method, kind, predicate);
                 }
             }
 
             // The calls in a refused body were not all seen.
-            foreach (PatchedMethod method in _methods.Where(it => _refusals.Count == 0 && it.IsNew && !_called.Contains(it.Symbol)))
+            HashSet<ISymbol> called = CalledFromEditedCode();
+            foreach (PatchedMethod method in _methods.Where(it => _refusals.Count == 0 && it.IsNew && !called.Contains(it.Symbol)))
             {
                 _refusals.Add(method, "called_by_name", "is new and no edited code calls it, and whatever looks for it by name would not find it in a patch");
             }
@@ -66,6 +71,9 @@ namespace UnityMcp.Worker
             return !declaration.DescendantNodes().OfType<IdentifierNameSyntax>().Select(it => model.GetSymbolInfo(it).Symbol)
                 .Any(it => it is ILocalSymbol { IsConst: false } or IParameterSymbol && !it.Locations.Any(place => declaration.Span.Contains(place.SourceSpan)));
         }
+
+        private static bool HasBurstFunction(SyntaxNode? body) =>
+            body?.DescendantNodes().OfType<AttributeSyntax>().Any(it => it.Name.ToString().Contains(BurstReach.Attribute, StringComparison.Ordinal)) == true;
 
         private static bool IsFunctionPointer(ITypeSymbol type) => type switch
         {
@@ -90,24 +98,62 @@ namespace UnityMcp.Worker
                 _ when type.TypeKind == TypeKind.Interface => ("unsupported", "is in an interface, and only the methods of classes and structs can be patched"),
                 _ when symbol.Parameters.Select(it => it.Type).Append(symbol.ReturnType).Any(IsFunctionPointer) =>
                     ("unsupported", "takes or returns a function pointer, and reflection on such a type can crash Mono"),
-                _ when (symbol.IsStatic || type.IsValueType) && (_burst ??= new BurstReach(_solution)).Includes(method) =>
-                    ("burst", "is compiled by Burst or may be called by code that is, and that native code would not run a patch"),
+                _ when symbol.Has("AsyncMethodBuilder") => ("unsupported", "has an async method builder of its own, which a patch would not use"),
                 { IsStatic: false, RefKind: RefKind.None, ReturnType: { TypeKind: TypeKind.Struct } result } when type.IsValueType && !method.IsNew
                     && result.SpecialType is not (SpecialType.System_Void or (>= SpecialType.System_Boolean and <= SpecialType.System_UInt64) or SpecialType.System_Single or SpecialType.System_Double) =>
                     ("struct_return", "is a struct's method that returns a struct, which the runtime passes differently to a patch"),
-                _ when type.DeclaringSyntaxReferences.Any(it => _solution.FileOf(it.SyntaxTree) == null) =>
-                    ("generated_code", "is in a type that a source generator adds to, and the generated code may depend on its body"),
-                _ when _builds.Find(method.Assembly.Name) == null => ("not_built", "is in an assembly that Unity has not built"),
-                _ when AddedAfterCompiling(type) is string added =>
-                    ("post_processed", $"is in a type whose build has the member '{added}' that its source lacks, so an IL post-processor may have rewritten it"),
                 _ => ((string, string)?)null,
             };
         }
 
-        /// <summary>Once something is refused, the member may be one that the edit has removed.</summary>
-        private string? AddedAfterCompiling(INamedTypeSymbol type) =>
-            _builds.Find(type.ContainingAssembly.Name)?.MemberNotIn(type) is string name
-            && !_refusals.Any(it => it.Kind is "field" or "constant" or "removed_member" or "signature") ? name : null;
+        private (string, string)? OfBuild(PatchedMethod method)
+        {
+            IMethodSymbol symbol = method.Symbol;
+            if (_builds.Find(method.Assembly.Name) is not LoadedAssembly build)
+            {
+                return ("not_built", "is in an assembly that Unity has not built");
+            }
+
+            if (!method.IsNew && (symbol.IsStatic || symbol.ContainingType.IsValueType)
+                && (_burst ??= BurstReach.Of(_solution, _builds, build)).EntryTo(symbol) is MetadataMember entry)
+            {
+                string route = entry.Name == symbol.MetadataName ? "" : $" as part of '{entry}'";
+                return ("burst", $"may be compiled by Burst{route}, and that native code would not run a patch");
+            }
+
+            return _builds.PostProcessingOf(build) switch
+            {
+                _ when HasBurstFunction(method.Body) || HasBurstFunction(method.FormerBody) =>
+                    ("burst", "has a local function that Burst compiles, and that native code would not run a patch"),
+                null => ("post_processed", "is in an assembly that may have been rewritten after it was compiled, and the compiler's output is no longer in Library/Bee to compare with"),
+                { } changes when changes.HasRewritten(symbol) => ("post_processed", "was rewritten by an IL post-processor, whose changes a patch would lack"),
+                { } changes when changes.HasReplacedCallsTo(symbol) => ("post_processed", "is no longer called where the source calls it, since an IL post-processor replaced those calls"),
+                _ => ((string, string)?)null,
+            };
+        }
+
+        /// <summary>New methods that call only each other do not count.</summary>
+        private HashSet<ISymbol> CalledFromEditedCode()
+        {
+            ILookup<ISymbol, ISymbol> callees = _calls.ToLookup(it => (ISymbol)it.Caller.Symbol, it => it.Callee, (IEqualityComparer<ISymbol>)SymbolEqualityComparer.Default);
+            var called = new HashSet<ISymbol>(SymbolEqualityComparer.Default);
+            var due = new Queue<ISymbol>(_methods.Where(it => !it.IsNew).Select(it => it.Symbol));
+            while (due.TryDequeue(out ISymbol? caller))
+            {
+                callees[caller].Where(called.Add).ToList().ForEach(due.Enqueue);
+            }
+
+            return called;
+        }
+
+        /// <summary>Whether any script passes the name to a method such as SendMessage.</summary>
+        private bool IsCalledByName(string name) =>
+            (from file in _solution.Assemblies.SelectMany(it => it.Files)
+             where file.Text.ToString().Contains($"\"{name}\"", StringComparison.Ordinal)
+             from call in file.Tree.GetRoot().DescendantNodes().OfType<InvocationExpressionSyntax>()
+             where CallByName.IsMatch(call.Expression.GetLastToken().Text)
+             from argument in call.ArgumentList.Arguments.Take(1)
+             select argument.Expression).Any(it => it is LiteralExpressionSyntax literal && literal.Token.ValueText == name);
 
         private (string, string)? OfNewMethod(PatchedMethod method)
         {
@@ -124,7 +170,7 @@ namespace UnityMcp.Worker
                     || ((MethodDeclarationSyntax)method.Body.Parent!).Modifiers.Any(SyntaxKind.PartialKeyword) =>
                     ("new_member", "is new, and the only members that a patch can add are private methods"),
                 _ when !symbol.GetAttributes().IsEmpty => ("attribute", "is new and has attributes, which nothing would find in a patch"),
-                _ when mentions.Any(it => it is LiteralExpressionSyntax || BodyRewriter.IsInNameOf(it)) =>
+                _ when mentions.Any(it => it is LiteralExpressionSyntax || BodyRewriter.IsInNameOf(it)) || IsCalledByName(symbol.Name) =>
                     ("called_by_name", "is new and is named in a string, but Invoke, SendMessage and reflection would not find it in a patch"),
                 _ when Declarations.ImplicitlyUsed.Contains(symbol.Name) || mentions.Any(it => it is SimpleNameSyntax && !it.Ancestors().Any(_rewritten.Contains)) =>
                     ("overload", "is new, and code that was not edited may now mean it by that name"),
@@ -153,10 +199,11 @@ namespace UnityMcp.Worker
                     case IMethodSymbol added when isDelegate && _added.Contains(added.NameGiver()):
                     case ILocalSymbol { Type: { TypeKind: TypeKind.Delegate } } when hasLambda && IsRemoved(name):
                         return ("delegate_identity", $"uses '{used.Name}' as a delegate, which in a patch would not equal earlier ones, so a listener could not be removed");
-                    case IMethodSymbol called when !SymbolEqualityComparer.Default.Equals(called, method.Symbol):
-                        _called.Add(called.NameGiver());
+                    case IMethodSymbol called:
+                        _calls.Add((method, called.NameGiver()));
                         break;
-                    case IFieldSymbol field when !field.GetAttributes().IsEmpty && AddedAfterCompiling(field.ContainingType) != null:
+                    case IFieldSymbol field when !field.GetAttributes().IsEmpty && _builds.Find(field.ContainingAssembly.Name) is LoadedAssembly build
+                        && _builds.PostProcessingOf(build)?.MayRedirect(field) != false:
                         return ("post_processed", $"uses '{field.FullName()}', and an IL post-processor may rewrite the uses of that field");
                 }
             }

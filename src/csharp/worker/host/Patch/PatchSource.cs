@@ -58,6 +58,11 @@ namespace UnityMcp.Worker
                 AddBaseCall(BodyRewriter.BaseCall(index), Rewriter.BaseCalls[index]);
             }
 
+            for (int index = 0; index < Rewriter.Listeners.Count; index++)
+            {
+                AddGuard(OwnedListener.Guard + index, Rewriter.Listeners[index]);
+            }
+
             Text = _text.Append('}', namespaces + 1).ToString();
         }
 
@@ -82,12 +87,19 @@ namespace UnityMcp.Worker
         private static string ResultOf(IMethodSymbol method) =>
             (method.ReturnsByRef ? "ref " : method.ReturnsByRefReadonly ? "ref readonly " : "") + TypeOf(method.ReturnType);
 
+        /// <summary>Of a parameter's attributes, only this one changes the code of its own method.</summary>
         private static string Declared(IParameterSymbol parameter) =>
-            $"{(parameter.IsParams ? "params " : "")}{Passing(parameter.RefKind)}{TypeOf(parameter.Type)} @{parameter.Name}";
+            string.Concat(parameter.Attributes("EnumeratorCancellation").Select(it => $"[{TypeOf(it.AttributeClass!)}] "))
+            + $"{(parameter.IsParams ? "params " : "")}{Passing(parameter.RefKind)}{TypeOf(parameter.Type)} @{parameter.Name}";
 
         /// <summary>The cast keeps a dynamic argument from making the call dynamic.</summary>
         private static string Passed(IParameterSymbol parameter) =>
             (parameter is { RefKind: RefKind.None, Type: IDynamicTypeSymbol _ } ? "(object)@" : Passing(parameter.RefKind) + "@") + parameter.Name;
+
+        /// <summary>The attributes that make the compiler leave out calls to the method. An override inherits them.</summary>
+        private static string ConditionsOf(IMethodSymbol method) => method.OverriddenMethod is IMethodSymbol overridden
+            ? ConditionsOf(overridden)
+            : string.Concat(method.Attributes("Conditional").Select(it => $"[{TypeOf(it.AttributeClass!)}({List(it.ConstructorArguments.Select(value => value.ToCSharpString()))})] "));
 
         private static string Boxed(ITypeSymbol type, string value) =>
             type.IsRefLikeType || type.TypeKind is TypeKind.Pointer or TypeKind.FunctionPointer ? "null" : $"(object){value}";
@@ -144,6 +156,14 @@ namespace UnityMcp.Worker
                 ");
         }
 
+        private void AddGuard(string name, INamedTypeSymbol listener)
+        {
+            string values = List(listener.DelegateInvokeMethod!.Parameters.Select(it => $"value{it.Ordinal}"));
+            _text.Append($@"static {TypeOf(listener)} {name}(global::UnityEngine.Object owner, {TypeOf(listener)} listener) =>
+                ({values}) => {{ if (owner != null) listener({values}); }};
+                ");
+        }
+
         /// <summary>C# calls a virtual method directly only from a subclass, so the patch calls its address.</summary>
         private void AddBaseCall(string name, IMethodSymbol called)
         {
@@ -153,7 +173,7 @@ namespace UnityMcp.Worker
                 $"typeof({(it.Type is IDynamicTypeSymbol ? "object" : TypeOf(it.Type))}){(it.RefKind == RefKind.None ? "" : ".MakeByRefType()")}"));
             string signature = List(called.Parameters.Select(it => Passing(it.RefKind) + TypeOf(it.Type)).Prepend(owner).Append(ResultOf(called)));
             _text.Append($@"static global::System.IntPtr {name}Address;
-                static unsafe {ResultOf(called)} {name}({List(called.Parameters.Select(Declared).Prepend($"{owner} {BodyRewriter.Self}"))})
+                {ConditionsOf(called)}static unsafe {ResultOf(called)} {name}({List(called.Parameters.Select(Declared).Prepend($"{owner} {BodyRewriter.Self}"))})
                 {{
                     if ({name}Address == default)
                     {{

@@ -55,6 +55,14 @@ namespace UnityMcp.Worker
             }
 
             new PatchRules(solution, builds, methods, refusals).Enforce();
+            foreach (IGrouping<CompiledAssembly, EditedScript> group in edits.GroupBy(it => it.Assembly).TakeWhile(_ => refusals.Count == 0))
+            {
+                if (builds.Find(group.Key.Name) is LoadedAssembly build)
+                {
+                    GeneratedCode.Compare(group.Key, group.ToList(), build, refusals);
+                }
+            }
+
             var patches = new List<object?>();
             foreach (IGrouping<CompiledAssembly, PatchedMethod> group in methods.GroupBy(it => it.Assembly).TakeWhile(_ => refusals.Count == 0))
             {
