@@ -242,7 +242,7 @@ fn to_boolean(value: &Value) -> Option<bool> {
 }
 
 /// Returns the action in its declared spelling, if the tool has it.
-fn action_named(schema: &Value, given: Option<&Value>) -> Option<String> {
+pub(super) fn action_named(schema: &Value, given: Option<&Value>) -> Option<String> {
     let spelt = convert(&schema["properties"]["action"], given?.clone(), "action").ok()?;
     spelt.as_str().map(str::to_owned)
 }

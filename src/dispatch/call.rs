@@ -124,8 +124,7 @@ impl Dispatcher {
 
     /// Redirects a call of a C# tool to the Rust tool that serves it. The C# tool's switch still applies.
     fn hand_over(&self, call: &mut Call) -> Result<(), Failure> {
-        let extensions = self.registry.extensions_of(&call.tool);
-        let handover = extensions.iter().find_map(|it| it.handover);
+        let handover = (self.registry.extensions_of(&call.tool)).find_map(|it| it.handover);
         let Some((tool, _)) = handover.filter(|(_, when)| when(self, &call.arguments)) else {
             return Ok(());
         };

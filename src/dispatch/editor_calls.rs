@@ -42,8 +42,8 @@ impl Context {
     /// It uses the code that is loaded. To compile changed scripts first, call `Editor::catch_up`.
     pub async fn call_editor(&self, command: &str, arguments: Object) -> Outcome {
         let call = Call::new(command.to_owned(), arguments);
-        let extensions = self.registry.extensions_of(command);
-        let when_missing = extensions.iter().find_map(|it| it.internal);
+        let mut extensions = self.registry.extensions_of(command);
+        let when_missing = extensions.find_map(|it| it.internal);
         self.send_until_started(&call, when_missing, None).await
     }
 
@@ -51,12 +51,11 @@ impl Context {
     pub(super) async fn run_editor_tool(&self, call: &Call) -> Outcome {
         let tool = self.find(&call.tool);
         let is_urgent = tool.is_some_and(|it| it.is_urgent(&it.action_in(&call.arguments)));
-        for extension in self.registry.extensions_of(&call.tool) {
-            if let Some(prepare) = extension.preparation
-                && let Ok((_, arguments)) = self.admit(call)
-            {
-                prepare(self, &arguments).await?;
-            }
+        let mut extensions = self.registry.extensions_of(&call.tool);
+        if let Some(prepare) = extensions.find_map(|it| it.preparation)
+            && let Ok((_, arguments)) = self.admit(call)
+        {
+            prepare(self, &arguments).await?;
         }
         let mut turn = None;
         match (self.may_be_in_csharp(call), is_urgent) {
@@ -87,8 +86,8 @@ impl Context {
             self.run_guards(Lane::Calls, &ready).await?;
             ready.turn = turn.take();
             let stale = self.editor.stale_code();
-            let extensions = self.registry.extensions_of(&command.name);
-            let interceptor = extensions.iter().find_map(|it| it.interceptor);
+            let interceptor =
+                (self.registry.extensions_of(&command.name)).find_map(|it| it.interceptor);
             let sent = match interceptor {
                 Some(intercept) => intercept(self, ready).await,
                 None => ready.send(self).await,

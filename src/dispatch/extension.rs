@@ -53,7 +53,7 @@ impl Extension {
     }
 
     /// Runs `preparation` with the checked arguments of a client's call, before the call takes its turn. So it
-    /// may compile, which a guard may not.
+    /// may compile, which a guard may not. A command can have one preparation.
     pub fn prepared_by(self, preparation: Preparation) -> Self {
         Self {
             preparation: Some(preparation),

@@ -1,5 +1,7 @@
 //! Admits a call that a script in the Editor runs by itself, through `CommandRegistry`.
 
+use std::sync::Arc;
+
 use super::{Call, Registry, Tool, admission, publishing, schema};
 use crate::editor::catalogue::{Command, is_among};
 use crate::project::settings::Settings;
@@ -21,10 +23,8 @@ pub fn admit(
             format!("This call of '{name}' {cause}. Make it through an MCP client or the CLI.");
         Failure::new(code, message)
     };
-    let (catalogue, _) = publishing::catalogue(registry, vec![command], Vec::new(), Vec::new());
-    let command = catalogue
-        .commands
-        .get(&name)
+    let command = publishing::accept(registry, command, &mut drop)
+        .map(Arc::new)
         .filter(|_| !registry.is_internal(&name));
     let command = command.ok_or_else(|| needs_server(Code::UnknownTool, "cannot run in place"))?;
     let call = Call::unchecked(name.clone(), arguments);
@@ -36,8 +36,8 @@ pub fn admit(
         ));
     }
 
-    let extensions = registry.extensions_of(&name);
-    let is_watched = extensions.iter().any(|it| {
+    let mut extensions = registry.extensions_of(&name);
+    let is_watched = extensions.any(|it| {
         (it.guard.is_some() || it.interceptor.is_some())
             && !it.guards_itself.is_some_and(|when| when(&arguments))
     });

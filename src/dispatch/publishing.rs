@@ -23,7 +23,7 @@ pub fn catalogue(
         problems,
         ..Catalogue::default()
     };
-    for (position, mut command) in found.into_iter().enumerate() {
+    for (position, command) in found.into_iter().enumerate() {
         let (name, source) = (command.own_name().to_owned(), command.source.clone());
         let mut report = |message: String| {
             let (name, source) = (name.clone(), source.clone());
@@ -33,16 +33,10 @@ pub fn catalogue(
                 message,
             });
         };
-        if let Some(fault) = fault(registry, &command) {
-            report(fault);
+        let Some(command) = accept(registry, command, &mut report) else {
             continue;
-        }
+        };
         accepted.push(position);
-        convert_defaults(&mut command.schema, &mut report);
-        // The package generates every handler's schema, even for a handler that the project defines.
-        if command.built_in || command.kind == Kind::Handler {
-            schema::mark_as_own(&mut command.schema);
-        }
         let same_address = |other: &Arc<Command>| other.uri.is_some() && other.uri == command.uri;
         let rival = (catalogue
             .commands
@@ -68,6 +62,24 @@ pub fn catalogue(
         }));
     }
     (catalogue, accepted)
+}
+
+/// Returns the command with its schema ready for checking calls, or `None` if it is faulty.
+pub(super) fn accept(
+    registry: &Registry,
+    mut command: Command,
+    report: &mut impl FnMut(String),
+) -> Option<Command> {
+    if let Some(fault) = fault(registry, &command) {
+        report(fault);
+        return None;
+    }
+    convert_defaults(&mut command.schema, report);
+    // The package generates every handler's schema, even for a handler that the project defines.
+    if command.built_in || command.kind == Kind::Handler {
+        schema::mark_as_own(&mut command.schema);
+    }
+    Some(command)
 }
 
 fn replaced(source: &str) -> String {

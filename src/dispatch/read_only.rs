@@ -7,11 +7,8 @@ use crate::reply::{Code, Failure, Object};
 pub(super) fn require(registry: &Registry, tool: &Tool, arguments: &Object) -> Result<(), Failure> {
     let advice = match tool {
         _ if tool.only_reads(arguments) => {
-            let extensions = registry.extensions_of(tool.name());
-            match extensions
-                .iter()
-                .find_map(|it| it.not_read_only?(arguments))
-            {
+            let mut extensions = registry.extensions_of(tool.name());
+            match extensions.find_map(|it| it.not_read_only?(arguments)) {
                 Some(advice) => format!(" {advice}"),
                 None => return Ok(()),
             }

@@ -161,14 +161,14 @@ impl Registry {
         self.exclusive_jobs.iter().copied()
     }
 
-    pub(super) fn extensions_of(&self, command: &str) -> Vec<&Extension> {
-        (self.extensions.iter().filter(|it| it.command == command)).collect()
+    pub(super) fn extensions_of(&self, command: &str) -> impl Iterator<Item = &Extension> {
+        (self.extensions.iter()).filter(move |it| it.command == command)
     }
 
     /// Whether clients cannot call this C# command, because it is a part of a Rust tool.
     pub(super) fn is_internal(&self, command: &str) -> bool {
         self.tools.contains_key(command)
-            || (self.extensions.iter()).any(|it| it.command == command && it.internal.is_some())
+            || self.extensions_of(command).any(|it| it.internal.is_some())
     }
 
     /// Whether the package has a C# tool of this name. A project that was never opened in Unity has

@@ -102,23 +102,17 @@ impl Tool {
     /// Returns only the call's `action`, in its declared spelling, for decisions that are made before the
     /// full check.
     pub fn action_in(&self, given: &Object) -> Object {
-        let Some(action) = given.get("action") else {
-            return Object::new();
-        };
-        let node = &self.schema()["properties"]["action"];
-        let spelt = arguments::convert(node, action.clone(), "action");
-        Object::from_iter([("action".to_owned(), spelt.unwrap_or(action.clone()))])
+        let action = given.get("action");
+        let spelt = arguments::action_named(self.schema(), action).map(Value::String);
+        let action = spelt.or_else(|| action.cloned());
+        Object::from_iter(action.map(|it| ("action".to_owned(), it)))
     }
 
     pub fn runs_code(&self, registry: &Registry) -> bool {
         match self {
             Self::Rust(tool) => tool.runs_code,
             Self::Editor(command) => {
-                command.runs_code
-                    || registry
-                        .extensions_of(&command.name)
-                        .iter()
-                        .any(|it| it.runs_code)
+                command.runs_code || registry.extensions_of(&command.name).any(|it| it.runs_code)
             }
         }
     }

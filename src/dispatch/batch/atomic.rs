@@ -78,10 +78,8 @@ fn check(context: &Context, step: &Step) -> Result<(), Failure> {
         Some(tool) => (tool.clone(), tool.action_in(&given)),
         None => context.admit(&Call::unchecked(step.tool.clone(), given))?,
     };
-    let extensions = context.registry.extensions_of(&step.tool);
-    let exception = extensions
-        .iter()
-        .find_map(|it| it.not_atomic?(step.params.as_ref()?));
+    let mut extensions = context.registry.extensions_of(&step.tool);
+    let exception = extensions.find_map(|it| it.not_atomic?(step.params.as_ref()?));
     let cause = match &tool {
         Tool::Rust(_) => {
             "it does not run on the Editor's main thread, and may write files or compile"
