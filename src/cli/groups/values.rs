@@ -4,7 +4,7 @@ use anyhow::Context;
 use serde_json::{Value, json};
 
 use super::table::{Item, Shape};
-use crate::cli::call::{expand, loose_json};
+use crate::cli::call::{expand, json_or_text, loose_json};
 
 /// Reads the words that one positional or flag was given. `node` is the schema of its argument.
 pub fn read(item: &Item, node: &Value, words: &[&str]) -> anyhow::Result<Value> {
@@ -58,16 +58,22 @@ fn by_type(node: &Value, words: &[&str]) -> Value {
 
 /// Reads JSON, or numbers such as `1,2,3`. Anything else is text.
 pub fn guess(text: &str) -> Value {
-    let number = |word: &str| match word.trim().parse::<i64>() {
-        Ok(whole) => Some(Value::from(whole)),
-        Err(_) => serde_json::Number::from_f64(word.trim().parse().ok()?).map(Value::Number),
-    };
     let parsed = match text.trim_start().starts_with(['[', '{']) {
         true => loose_json(text).ok(),
-        false if text.contains(',') => text.split(',').map(number).collect(),
-        false => serde_json::from_str(text).ok().or_else(|| number(text)),
+        false if text.contains(',') => text.split(',').map(listed_number).collect(),
+        false => Some(json_or_text(text)),
     };
     parsed.unwrap_or_else(|| text.into())
+}
+
+/// A leading zero shows that the list is text, such as `1,000`.
+fn listed_number(word: &str) -> Option<Value> {
+    let word = word.trim();
+    match (word.as_bytes(), word.parse::<i64>()) {
+        ([b'0', b'0'..=b'9', ..], _) => None,
+        (_, Ok(whole)) => Some(whole.into()),
+        _ => serde_json::Number::from_f64(word.parse().ok()?).map(Value::Number),
+    }
 }
 
 fn append(first: Value, second: Value) -> Value {

@@ -63,6 +63,39 @@ fn groups_of_commands_call_the_tools() {
         data("gameobject find Box -i -l 5")["instanceIDs"],
         json!([id])
     );
+    for text in [
+        "007",
+        "1e3",
+        "1.10",
+        "1.0",
+        "+1",
+        "-0",
+        "0.00001",
+        "1,000",
+        "12345678901234567890123",
+        "1.5",
+    ] {
+        data(&format!("component set {id} BoxCollider name {text}"));
+        assert_eq!(
+            data(&format!("gameobject find {text}"))["instanceIDs"],
+            json!([id]),
+            "{text}"
+        );
+    }
+    let rename =
+        "call manage_components --action set_property --component-type BoxCollider --property name";
+    assert_eq!(
+        run(&project, &format!("{rename} --target {id} --value 2.50")).0,
+        0
+    );
+    data("gameobject modify 2.50 -n Box");
+    data("component set Box BoxCollider size.x 7.50");
+    assert_says(
+        &data("component get --target Box --component-type BoxCollider")
+            .to_string()
+            .into(),
+        "7.5",
+    );
     data("lighting create Lamp -t Spot -c 1 0 0 -i 2");
     data("material create Assets/Red.mat");
     data("material set-color Assets/Red.mat 1 0 0");
