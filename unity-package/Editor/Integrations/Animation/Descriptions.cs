@@ -62,21 +62,20 @@ namespace UnityMcpNative.Animations
 
         public static T Read<T>(JToken given, string argument) where T : new()
         {
-            PropertyInfo[] members = typeof(T).GetProperties();
+            var keys = new DescriptionKeys(Values.Map(given, argument), argument);
+            List<(PropertyInfo Member, JToken? Value)> parts = typeof(T).GetProperties().Select(member => (member, keys.Given(KeyOf(member), member.Name))).ToList();
+            keys.RefuseRest();
+
             var made = new T();
-            var seen = new HashSet<PropertyInfo>();
-            foreach (JProperty part in Values.Map(given, argument).Properties().Where(part => part.Value.Type != JTokenType.Null))
+            foreach ((PropertyInfo member, JToken? value) in parts)
             {
-                string key = Names.Bare(part.Name);
-                PropertyInfo member = Array.Find(members, each => Names.Bare(each.Name) == key || Names.Bare(KeyOf(each)) == key)
-                    ?? throw Refusals.Invalid($"There is no key '{Resolver.Shortened(part.Name)}'. The keys are {string.Join(", ", members.Select(KeyOf))}.");
-                if (!seen.Add(member))
-                    throw Refusals.Invalid($"'{part.Name}' is another spelling of a key that is given too. Give it once.");
-                member.SetValue(made, member.PropertyType == typeof(JToken) ? part.Value : Values.To(member.PropertyType, part.Value, part.Name));
+                if (value != null)
+                    member.SetValue(made, member.PropertyType == typeof(JToken) ? value : Values.To(member.PropertyType, value, KeyOf(member)));
+                else if (member.GetCustomAttribute<ToolParameterAttribute>() is { Required: true })
+                    throw new ToolException("missing_argument", $"Give '{KeyOf(member)}'.");
             }
 
-            PropertyInfo? missing = members.Except(seen).FirstOrDefault(member => member.GetCustomAttribute<ToolParameterAttribute>() is { Required: true });
-            return missing is null ? made : throw new ToolException("missing_argument", $"Give '{KeyOf(missing)}'.");
+            return made;
         }
 
         private static string KeyOf(PropertyInfo member) => ShortKeys.TryGetValue(member.Name, out string key) ? key : member.Name;

@@ -79,11 +79,12 @@ namespace UnityMcpNative.PhysicsTools
             return other != body ? other : throw new ToolException("invalid_reference", "A joint cannot connect a body to itself. Give another connected_body, or none.");
         }
 
-        private static JObject Motor2D(JToken given) => new JObject(Values.Map(given, nameof(motor)).Properties().ToLookup(each => Names.Bare(each.Name) switch
+        private static JObject Motor2D(JToken given)
         {
-            "TARGETVELOCITY" => "motorSpeed",
-            "FORCE" => "maxMotorTorque",
-            _ => each.Name,
-        }).Select(sameName => new JProperty(sameName.Key, sameName.Last().Value)));
+            var keys = new DescriptionKeys(Values.Map(given, nameof(motor)), nameof(motor));
+            JProperty? Renamed(string key, string alias) => keys.Given(key, alias) is { } value ? new JProperty(key, value) : null;
+            JProperty?[] renamed = { Renamed("motorSpeed", "targetVelocity"), Renamed("maxMotorTorque", "force") };
+            return new JObject(renamed.OfType<JProperty>().Concat(keys.TakeAll(_ => true)));
+        }
     }
 }

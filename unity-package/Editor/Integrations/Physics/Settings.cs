@@ -30,8 +30,8 @@ namespace UnityMcpNative.PhysicsTools
         public static SuccessResponse Set([ToolParameter("The values to set, by the names that get_settings gives.", ShownAs = typeof(JObject))] JToken settings, string? dimension = null)
         {
             Engine engine = Engine.Named(dimension);
-            List<JProperty> given = Numbers.CheckedValues(settings, nameof(settings)).Properties().ToList();
-            JProperty? mode = given.FindLast(each => Names.Bare(each.Name) == Names.Bare(Mode));
+            List<JProperty> given = new DescriptionKeys(Numbers.CheckedValues(settings, nameof(settings)), nameof(settings)).TakeAll(_ => true);
+            JProperty? mode = given.Find(each => Names.Bare(each.Name) == Names.Bare(Mode));
             return Change(engine, "Set physics settings", (manager, transaction) =>
             {
                 JObject readBack = Numbers.WithLists(Properties.Write(manager, given.Where(each => each != mode), transaction));

@@ -52,7 +52,7 @@ namespace UnityMcpNative
         public static JObject Fields(JToken value, string argument, params string[] keys)
         {
             var spelled = new JObject();
-            foreach (JProperty part in Map(value, argument).Properties())
+            foreach (JProperty part in new DescriptionKeys(Map(value, argument), argument).TakeAll(_ => true))
                 spelled[Names.Match(part.Name, keys) ?? throw Invalid(argument, value, $"an object with some of {string.Join(", ", keys)}")] = part.Value;
             return spelled;
         }

@@ -18,8 +18,14 @@ namespace UnityMcpNative.InputActions
             Place = place;
             string[] known = keys.Split(' ');
             JObject all = given.Type == JTokenType.String ? new JObject { [known[0]] = given } : Values.Map(given, place);
-            foreach (JProperty each in all.Properties().Where(each => each.Value.Type != JTokenType.Null))
-                values[Names.Match(each.Name, known) ?? throw Refusals.Invalid($"'{place}' has no key '{Resolver.Shortened(each.Name)}'. It takes {string.Join(", ", known)}.")] = each.Value;
+            var reader = new DescriptionKeys(all, place);
+            foreach (string key in known)
+            {
+                if (reader.Given(key) is { } value)
+                    values[key] = value;
+            }
+
+            reader.RefuseRest();
         }
 
         public string Place { get; }
