@@ -1,6 +1,7 @@
 //! Text, atomic writes, and walking and watching folders. Nothing here knows what a file means.
 
 pub mod atomic;
+pub mod backups;
 pub mod document;
 pub mod draft;
 pub mod git;

@@ -1,6 +1,6 @@
 //! Handles requests from the package's C# code. They arrive only through the ABI, never over the network.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use serde::Deserialize;
@@ -11,9 +11,10 @@ use crate::dispatch::{in_place, status, switches};
 use crate::editor::catalogue::{Command, LastCatalogue};
 use crate::editor::presence::Status;
 use crate::files::text_file::TextFile;
+use crate::files::{backups, forward_slashes};
 use crate::project::Project;
 use crate::project::settings::SettingsFile;
-use crate::reply::{Failure, Object, Reply};
+use crate::reply::{Code, Failure, Object, Reply};
 use crate::setup::{self, Scope, Setup};
 use crate::tools::registry;
 
@@ -50,6 +51,10 @@ pub enum Control {
     WriteText {
         file: TextFile,
         text: String,
+    },
+    BackUp {
+        name: String,
+        path: PathBuf,
     },
 }
 
@@ -108,7 +113,22 @@ impl Control {
             Self::WriteText { file, text } => {
                 file.write(&text).map_or_else(refusal, |()| json!({}))
             }
+            Self::BackUp { name, path } => back_up(project, &name, &path),
         })
+    }
+}
+
+fn back_up(project: &Project, name: &str, path: &Path) -> Value {
+    let keep = |home: PathBuf| Ok(backups::keep(&home.join("replaced"), name, path)?);
+    match project.user_folder().and_then(keep) {
+        Ok(folder) => json!({ "folder": forward_slashes(&folder) }),
+        Err(error) => {
+            let message = format!(
+                "'{name}' was not changed, because no copy of it could be kept: {error:#}. \
+                 Check that the file can be read, and that Unity MCP's user folder is writable and has room."
+            );
+            refusal(Failure::new(Code::IoError, message))
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::files::atomic::{self, despite_readers};
 use crate::files::draft::Draft;
-use crate::files::text;
+use crate::files::{backups, text};
 
 /// Copies a script and its `.meta` into a new folder in `trash`, removes the originals, and returns that
 /// folder. Returns `None` if the script no longer contains `known`, because another program has saved it.
@@ -17,12 +17,7 @@ pub fn discard(
     known: &[u8],
     meta: Option<&Path>,
 ) -> io::Result<Option<PathBuf>> {
-    std::fs::create_dir_all(trash)?;
-    // The name starts with the time, so that the folders sort by age.
-    let now = jiff::Timestamp::now()
-        .strftime("%Y%m%d-%H%M%S%.6f-")
-        .to_string();
-    let mut entry = tempfile::Builder::new().prefix(&now).tempdir_in(trash)?;
+    let mut entry = backups::dated_folder_in(trash)?;
     let folder = entry.path().to_owned();
     let copy_of = |file: &Path| folder.join(file.file_name().unwrap_or_default());
     // The script is copied and not moved, because the trash is often on another volume.

@@ -385,7 +385,10 @@ fn prefabs_are_made_from_objects_and_instances_and_read_back() {
     // Replacing a prefab reaches its variants and the prefabs that nest it.
     yard.set("Tower", json!({"range": 12, "label": "plain"}));
     let replace = json!({"target": "Tower", "prefab_path": TOWER, "allow_overwrite": true, "unlink_if_instance": true});
+    let old = yard.project.read(TOWER);
     let replaced = yard.prefabs(CREATE, replace);
+    let copy = std::path::Path::new(replaced["recoverFrom"].as_str().unwrap()).join("Tower.prefab");
+    assert_eq!(std::fs::read_to_string(copy).unwrap(), old);
     assert!(replaced["wasUnlinked"] == true && replaced["wasReplaced"] == true);
     assert_eq!(info(TOWER)["guid"], tower["guid"]);
     for _ in 0..2 {

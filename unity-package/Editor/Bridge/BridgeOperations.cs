@@ -32,7 +32,7 @@ namespace UnityMcpNative
             var stage = PrefabStageUtility.GetCurrentPrefabStage();
             var work = new JObject
             {
-                ["unsaved"] = new JArray(OpenScenes.Unsaved.Concat(UnsavedAssets.Paths())),
+                ["unsaved"] = new JArray(OpenScenes.Unsaved.Concat(UnsavedAssets.Paths()).Concat(UnityInternals.UnappliedInSpriteEditor())),
                 ["loaded_scenes"] = new JArray(OpenScenes.Loaded.Select(OpenScenes.Label)),
                 ["prefab"] = stage == null ? null : stage.assetPath,
                 ["is_playing"] = EditorApplication.isPlayingOrWillChangePlaymode,

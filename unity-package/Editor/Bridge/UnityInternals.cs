@@ -63,6 +63,16 @@ namespace UnityMcpNative
         }
 
         /// <summary>
+        /// Tells from the argument of compilationStarted whether the scripts are compiled for a player. The API check does not cover
+        /// these properties. They exist in the source of 2021.3.0 to 6000.7, and the first is spelt "settings" before 2022.2.
+        /// </summary>
+        public static bool IsForPlayer(object compile)
+        {
+            object? settings = compile.GetType().GetProperty("Settings", BindingFlags.Instance | BindingFlags.Public | BindingFlags.IgnoreCase)?.GetValue(compile);
+            return settings?.GetType().GetProperty("BuildingForEditor")?.GetValue(settings) is false;
+        }
+
+        /// <summary>
         /// Returns the subscribers of PrefabStage.prefabSaving or prefabSaved, which only Unity can raise. The API check does not
         /// cover the events' fields. They exist in the source of 2021.3, 2022.3, 6000.0 and 6000.7.
         /// </summary>
@@ -83,6 +93,23 @@ namespace UnityMcpNative
                     yield return path;
                 foreach (string sheet in Read(layout, "ussPaths") as IEnumerable<string> ?? Array.Empty<string>())
                     yield return sheet;
+            }
+        }
+
+        /// <summary>
+        /// Returns the assets to which a Sprite Editor window has unapplied changes. The API check does not cover these members of the
+        /// 2D Sprite package.
+        /// </summary>
+        public static IEnumerable<string> UnappliedInSpriteEditor()
+        {
+            foreach (EditorWindow window in UnityEngine.Resources.FindObjectsOfTypeAll<EditorWindow>())
+            {
+                Type type = window.GetType();
+                if (type.Name == "SpriteEditorWindow" && type.GetProperty("textureIsDirty")?.GetValue(window) is true
+                    && type.GetField("m_SelectedAssetPath", BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic)?.GetValue(window) is string path)
+                {
+                    yield return path;
+                }
             }
         }
 

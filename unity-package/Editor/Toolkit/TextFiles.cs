@@ -1,5 +1,4 @@
 #nullable enable
-using MCPForUnity.Editor.Helpers;
 using Newtonsoft.Json.Linq;
 
 namespace UnityMcpNative
@@ -16,8 +15,7 @@ namespace UnityMcpNative
         private static JToken Send(string operation, string path, string? text = null)
         {
             var file = new JObject { ["name"] = path, ["path"] = ProjectFolders.OnDisk(path) };
-            JToken reply = LoadedLibrary.Get().Control(new JObject { ["op"] = operation, ["file"] = file, ["text"] = text });
-            return reply.Value<string>("code") is { } code ? throw new ToolException(code, reply.Value<string>("error")!) : reply;
+            return LibraryRequests.Send(new JObject { ["op"] = operation, ["file"] = file, ["text"] = text });
         }
     }
 }

@@ -15,6 +15,11 @@ namespace UnityEngine.InputSystem
         public bool isPartOfComposite { get; set; }
     }
 
+    /// <summary>What an .inputactions file is imported as. Its maps are not read.</summary>
+    public class InputActionAsset : ScriptableObject
+    {
+    }
+
     public sealed class InputActionMap
     {
         public InputActionMap(string name) => this.name = name;

@@ -125,7 +125,7 @@ namespace UnityMcpNative.UiToolkit
         {
             AssetFiles.RequireWritable(path);
             UiBuilder.RequireSaved(path);
-            return Transaction.Run("Write UI file", transaction =>
+            return Backups.KeepThen(path, () => Transaction.Run("Write UI file", transaction =>
             {
                 transaction.NotUndoable(AssetFiles.IsOnDisk(path) ? "the file's change" : "the new file");
                 AssetFiles.CreateFolder(AssetFiles.FolderOf(path), transaction);
@@ -137,7 +137,7 @@ namespace UnityMcpNative.UiToolkit
                 bool hasErrors = AssetDatabase.LoadMainAssetAtPath(path) is not (VisualTreeAsset { importedWithErrors: false } or StyleSheet { importedWithErrors: false });
                 var data = new JObject { ["path"] = path, ["hasErrors"] = hasErrors, ["validationWarnings"] = new JArray(logged.Distinct().Take(MaxMessages)) };
                 return new SuccessResponse($"{verb} '{path}'{(hasErrors || logged.Count > 0 ? ", but its import found problems: see data.validationWarnings, or else read_console." : ".")}", data);
-            });
+            }));
         }
     }
 }

@@ -74,6 +74,7 @@ namespace UnityMcpNative
         {
             string path = importer.assetPath;
             AssetFiles.RequireWritable(path + ".meta");
+            SpriteEditor.RequireApplied(path);
             importer = OutsideChanges.CatchUp(importer);
             JObject written = Properties.Write(importer, values, transaction);
             SpriteImports.ChooseMode(importer, written);

@@ -39,6 +39,7 @@ namespace UnityMcpNative.Tools
             bool replaces = overwrite && AssetFiles.IsOnDisk(path);
             return Transaction.Run($"Create {type.Name}", transaction =>
             {
+                string? copy = replaces ? Backups.Keep(path) : null;
                 ScriptableObject asset = replaces ? Reset(path, type, transaction) : ScriptableObject.CreateInstance(type);
                 if (!replaces)
                     AssetFiles.Create(asset, path, transaction);
@@ -49,7 +50,7 @@ namespace UnityMcpNative.Tools
 
                 JObject readBack = Properties.Write(asset, values, transaction);
                 AssetFiles.Save(asset);
-                return Reply(replaces ? "Replaced" : "Created", asset, readBack);
+                return Backups.AddTo(Reply(replaces ? "Replaced" : "Created", asset, readBack), copy);
             });
         }
 

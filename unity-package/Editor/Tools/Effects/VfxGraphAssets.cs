@@ -35,7 +35,7 @@ namespace UnityMcpNative.Tools
             AssetFiles.RequireWritable(path);
             byte[] content = File.ReadAllBytes(ProjectFolders.OnDisk(source));
             byte[]? replaced = AssetFiles.IsOnDisk(path) ? File.ReadAllBytes(ProjectFolders.OnDisk(path)) : null;
-            return Transaction.Run("Create VFX Graph", transaction =>
+            return Backups.KeepThen(path, () => Transaction.Run("Create VFX Graph", transaction =>
             {
                 AssetFiles.CreateFolder(AssetFiles.FolderOf(path), transaction);
                 if (replaced == null)
@@ -48,7 +48,7 @@ namespace UnityMcpNative.Tools
 
                 transaction.NotUndoable(replaced == null ? "the new file" : "the file's change");
                 return new SuccessResponse($"{(replaced == null ? "Created" : "Replaced")} '{path}'.", new { assetPath = path, template = source });
-            });
+            }));
         }
 
         [ToolAction(typeof(ManageVfx), "vfx_list_templates", ReadOnly = true)]

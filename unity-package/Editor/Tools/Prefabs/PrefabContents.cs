@@ -52,11 +52,14 @@ namespace UnityMcpNative.Tools
             {
                 // The root in the file may still have the name from before the file was renamed.
                 root.name = Path.GetFileNameWithoutExtension(path);
-                return Hierarchy.InPrefab(root, path, () => new PrefabContents(path, root).Run(change, () =>
+                string? copy = null;
+                SuccessResponse reply = Hierarchy.InPrefab(root, path, () => new PrefabContents(path, root).Run(change, () =>
                 {
                     OutsideChanges.RequireUnchanged(path);
+                    copy = Backups.Keep(path);
                     PrefabFiles.Save(root, path, connect: false);
                 }));
+                return Backups.AddTo(reply, copy);
             }
             finally
             {

@@ -40,7 +40,7 @@ namespace UnityMcpNative.Tools
             RequireNotOpen(source, path);
             bool isUnlinked = MustUnlink(source, unlink_if_instance, as_variant);
 
-            return Transaction.Run($"Create prefab {Path.GetFileNameWithoutExtension(path)}", transaction =>
+            return Backups.KeepThen(path, () => Transaction.Run($"Create prefab {Path.GetFileNameWithoutExtension(path)}", transaction =>
             {
                 // Unpack one level at a time, so that the prefabs nested below the object stay linked.
                 for (int level = 0; level < MaxNesting && isUnlinked && PrefabUtility.IsPartOfPrefabInstance(source); level++)
@@ -66,7 +66,7 @@ namespace UnityMcpNative.Tools
                         value = Resolver.Describe(change.objectReference),
                     }),
                 });
-            });
+            }));
         }
 
         /// <summary>Replaces any prefab at the path. Returns the number of materials that were saved as assets.</summary>

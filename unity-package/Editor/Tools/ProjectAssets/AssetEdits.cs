@@ -72,6 +72,7 @@ namespace UnityMcpNative.Tools
             JObject values = ValuesIn(properties);
             if (AssetMoves.Contents(path).Find(HasUnsavedChanges) is { } unsaved)
                 throw new ToolException("unsaved_changes", $"'{unsaved}' has changes in the Editor that an import would drop. Save them first: for an asset, with the menu item File/Save Project.");
+            SpriteEditor.RequireApplied(path);
 
             // An import saves changed import settings first.
             OutsideChanges.RequireNoneInUnsavedAssets(path);

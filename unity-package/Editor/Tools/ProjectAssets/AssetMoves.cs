@@ -21,6 +21,7 @@ namespace UnityMcpNative.Tools
             if (OpenScenes.All.Select(scene => scene.path).Append(Hierarchy.PrefabPath).FirstOrDefault(open => open != null && AssetFiles.IsAtOrUnder(open, path)) is { } inUse)
                 throw new ToolException("asset_open", $"'{inUse}' is open in the Editor. Close it first, or open another scene.");
             UiBuilder.RequireClosed(path);
+            SpriteEditor.RequireApplied(path);
 
             // The server always asks for a preview first, and refuses the deletion if other assets use this path.
             if (preview)
@@ -78,6 +79,7 @@ namespace UnityMcpNative.Tools
                 AssetFiles.RequireFree(target);
             if (source == Hierarchy.PrefabPath)
                 throw new ToolException("asset_open", $"'{source}' is open in the Editor, which would then ask about its name. Close it first.");
+            SpriteEditor.RequireApplied(source);
 
             // The server asks for a preview first, because moving a script may put it into another assembly.
             if (preview)

@@ -98,11 +98,11 @@ namespace UnityMcpNative.Tools
 
             AssetFiles.RequireWritable(path);
             RequireFile(path);
-            return Transaction.Run("Update shader", transaction =>
+            return Backups.KeepThen(path, () => Transaction.Run("Update shader", transaction =>
             {
                 transaction.NotUndoable("the file's change");
                 return Write(path, contents!, "Updated");
-            });
+            }));
         }
 
         [ToolAction("delete")]

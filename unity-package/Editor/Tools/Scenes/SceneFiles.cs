@@ -78,10 +78,11 @@ namespace UnityMcpNative.Tools
             bool isFolderOnly = name == null && path != null && !ScenePaths.IsScene(path);
             string file = name == null && path == null ? scene.path : ScenePaths.ForNew(isFolderOnly ? scene.name : name, path);
             RequireMaySave(scene, file, overwrite);
+            string? copy = overwrite ? Backups.Keep(file) : null;
             MakeFolderOf(file);
             Write(scene, file);
             string aside = Hierarchy.PrefabPath is { } prefab ? $" That does not save the open prefab {prefab}: manage_prefabs does." : "";
-            return new SuccessResponse($"Saved {scene.path}.{aside}", SceneList.Show(scene));
+            return Backups.AddTo(new SuccessResponse($"Saved {scene.path}.{aside}", SceneList.Show(scene)), copy);
         }
 
         [ToolAction(typeof(ManageScene), "close_scene")]

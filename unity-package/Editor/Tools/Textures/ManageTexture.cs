@@ -36,6 +36,7 @@ namespace UnityMcpNative.Tools
         public static TextureImporter ImporterToChange(string path)
         {
             AssetFiles.RequireWritable(path + ".meta");
+            SpriteEditor.RequireApplied(path);
             return OutsideChanges.CatchUp(ImporterAt(path));
         }
     }

@@ -44,7 +44,7 @@ namespace UnityMcpNative.Tools
             HashSet<long> staying = slices.Select(slice => slice.Id).ToHashSet();
             List<KeyValuePair<string, long>> removed = before.Where(sprite => !staying.Contains(sprite.Value)).ToList();
             SpriteIds.GuardRemoval(path, removed, allow_data_loss);
-            return Transaction.Run("Slice sprites", transaction =>
+            return Backups.KeepThen(path + ".meta", () => Transaction.Run("Slice sprites", transaction =>
             {
                 Import(importer, slices, transaction);
 
@@ -59,7 +59,7 @@ namespace UnityMcpNative.Tools
                 if (Some(slices.Where(slice => slice.Index is { } index && stored[index].Place != slice.Place).Select(slice => slice.Name)) is { Count: > 0 } moved)
                     data["moved"] = moved;
                 return new SuccessResponse($"Cut '{path}' into {slices.Count} sprites. Refer to one as {{\"path\": …, \"spriteName\": …}}.", data);
-            });
+            }));
         }
 
         private static bool IsSheet(TextureImporter importer) => importer is { textureType: TextureImporterType.Sprite, spriteImportMode: SpriteImportMode.Multiple };

@@ -92,7 +92,7 @@ namespace UnityMcpNative.Tools
             path = AssetFiles.PathForNew(path, Bitmap.IsJpegPath(path) ? AssetFiles.ExtensionOf(path) : ".png");
             return texture.overwrite || !AssetFiles.IsOnDisk(path)
                 ? Save(path, image, texture)
-                : throw new ToolException("already_exists", $"'{path}' already exists. Choose another path, or pass overwrite: true to replace its image for good.");
+                : throw new ToolException("already_exists", $"'{path}' already exists. Choose another path, or pass overwrite: true to replace its image.");
         }
 
         private static SuccessResponse Save(string path, Bitmap image, TextureOptions options)
@@ -107,7 +107,7 @@ namespace UnityMcpNative.Tools
                 CheckReplacement(Resolver.ExistingPath(path), image, settings, options.allow_data_loss);
 
             byte[] content = image.Encode(Bitmap.IsJpegPath(path));
-            return Transaction.Run("Write texture", transaction =>
+            return Backups.KeepThen(path, () => Transaction.Run("Write texture", transaction =>
             {
                 AssetFiles.CreateFolder(AssetFiles.FolderOf(path), transaction);
                 byte[]? before = isNew ? null : File.ReadAllBytes(ProjectFolders.OnDisk(path));
@@ -119,7 +119,7 @@ namespace UnityMcpNative.Tools
                 transaction.NotUndoable(isNew ? "the new file" : "the file's change");
                 JObject applied = settings.Apply(ManageTexture.ImporterAt(path), transaction);
                 return Reply(path, image, isNew, applied);
-            });
+            }));
         }
 
         private static void CheckReplacement(string path, Bitmap image, TextureSettings settings, bool allowsLoss)

@@ -2,6 +2,7 @@ using System;
 using System.Collections.Generic;
 using System.IO;
 using System.Linq;
+using System.Text.RegularExpressions;
 using UnityEditor;
 using UnityEngine;
 using UnityEngine.UIElements;
@@ -136,6 +137,14 @@ namespace StandIn
             else if (entry.Extension is ".uss" or ".tss")
             {
                 make(entry.Extension == ".uss" ? typeof(StyleSheet) : typeof(ThemeStyleSheet));
+            }
+            else if (entry.Extension == ".inputactions" && Type.GetType("UnityEngine.InputSystem.InputActionAsset, Unity.InputSystem") is { } actions)
+            {
+                // Of the faults for which the package's importer rejects a file, only a malformed id is looked for.
+                bool isValid = Regex.Matches(File.ReadAllText(disk), @"""id"":\s*""([^""]+)""").All(id => Guid.TryParse(id.Groups[1].Value, out _));
+                if (!isValid)
+                    Debug.LogError($"Could not parse input actions in JSON format from '{entry.Path}'");
+                make(isValid ? actions : typeof(DefaultAsset));
             }
             else if (entry.Extension is ".obj" or ".fbx")
             {

@@ -9,6 +9,7 @@ using Newtonsoft.Json;
 using Newtonsoft.Json.Linq;
 using UnityEditor;
 using UnityEngine;
+using UnityEngine.InputSystem;
 
 namespace UnityMcpNative.InputActions
 {
@@ -134,7 +135,7 @@ namespace UnityMcpNative.InputActions
             if (text != null && TextFiles.Read(Path) != text)
                 throw new ToolException("asset_conflict", $"'{Path}' changed during this call, so nothing was written. Call again.");
 
-            return Transaction.Run("Edit Input Actions", transaction =>
+            return Backups.KeepThen(Path, () => Transaction.Run("Edit Input Actions", transaction =>
             {
                 if (text == null)
                 {
@@ -142,12 +143,18 @@ namespace UnityMcpNative.InputActions
                     AssetFiles.DeleteOnRollback(Path, transaction);
                 }
 
+                byte[]? before = text == null ? null : File.ReadAllBytes(ProjectFolders.OnDisk(Path));
                 TextFiles.Write(Path, Serialize());
-                AssetDatabase.ImportAsset(Path, ImportAssetOptions.ForceUpdate | ImportAssetOptions.ForceSynchronousImport);
-                FileStamps.Note(Path);
+                if (before != null)
+                    transaction.OnRollback(() => Restore(before));
+                Import();
+                // The importer reports a file that it rejects only in the Console.
+                if (AssetDatabase.LoadAssetAtPath<InputActionAsset>(Path) == null)
+                    throw AssetFiles.Failure($"import '{Path}', so nothing was changed");
+
                 transaction.NotUndoable(text == null ? "the new file" : "changes to this file");
                 return new SuccessResponse(message, data);
-            });
+            }));
         }
 
         private static JObject Parse(string path, string text)
@@ -163,6 +170,18 @@ namespace UnityMcpNative.InputActions
             {
                 throw new ToolException("load_failed", $"'{path}' is not valid JSON. Mend the file, and any merge conflict in it, and call again. {failure.Message}");
             }
+        }
+
+        private void Import()
+        {
+            AssetDatabase.ImportAsset(Path, ImportAssetOptions.ForceUpdate | ImportAssetOptions.ForceSynchronousImport);
+            FileStamps.Note(Path);
+        }
+
+        private void Restore(byte[] content)
+        {
+            AtomicFile.Write(ProjectFolders.OnDisk(Path), content);
+            Import();
         }
 
         private ToolException Missing(string kind, string name, IEnumerable<string> known) =>
