@@ -85,7 +85,7 @@ namespace UnityMcp.Worker
         private static bool IsRemoved(SimpleNameSyntax listener) => listener.Parent.IsKind(SyntaxKind.SubtractAssignmentExpression)
             || (listener.Parent?.Parent?.Parent is InvocationExpressionSyntax call && Removal.IsMatch(call.Expression.GetLastToken().Text));
 
-        private (string, string)? OfDeclaration(PatchedMethod method)
+        private static (string, string)? OfDeclaration(PatchedMethod method)
         {
             IMethodSymbol symbol = method.Symbol;
             INamedTypeSymbol type = symbol.ContainingType;
