@@ -11,7 +11,7 @@ pub struct Stamp {
     pub size: u64,
     pub changed: Option<SystemTime>,
     /// The time of the last change of any kind. It reveals an edit even if the program restored the old
-    /// modification time. On Windows, only a folder's listing has it.
+    /// modification time. On Windows, [`Stamp::of`] cannot give it.
     pub status_changed: Option<SystemTime>,
     pub(super) inode: u64,
 }

@@ -55,10 +55,14 @@ pub struct Folder<N> {
     pub obstacle: Option<String>,
     /// Whether the listing can be trusted until the watcher reports a change.
     pub is_current: bool,
+    /// An update sets this when it adds or removes a file, or drops the notes on one. The tree's user may reset it.
+    pub has_changed_files: bool,
     pub(super) watch: Option<Watch>,
     pub(super) progress: Progress,
     /// Whether an entry is a link, whose target can change while the folder's own stamp stays the same.
     has_links: bool,
+    /// The inodes of the files that have gained a name elsewhere, until the tree takes them.
+    new_hard_links: Vec<u64>,
     /// The folder's own stamp at the last listing, if any later change to its entries is sure to alter it.
     listed_at: Option<Stamp>,
     /// Whether every new entry changes the folder's stamp, and every edit changes the file's stamp. The file
@@ -111,6 +115,22 @@ impl<N> File<N> {
     pub fn stamp(&self) -> Stamp {
         self.stamp
     }
+
+    pub fn is_linked(&self) -> bool {
+        self.is_linked
+    }
+
+    /// A listing on Windows does not show hard links, and may have an outdated size for one. Call this with the
+    /// open file before reading it. If it is then linked, its folder must no longer count as current.
+    pub fn check_for_hard_links(&mut self, opened: &std::fs::File) {
+        if let Some(stamp) = listing::stamp_if_hard_linked(opened) {
+            self.mark_as_linked(stamp, SystemTime::now());
+        }
+    }
+
+    fn mark_as_linked(&mut self, stamp: Stamp, now: SystemTime) {
+        (self.stamp, self.is_settled, self.is_linked) = (stamp, stamp.is_settled(now), true);
+    }
 }
 
 impl<N: Notes> Folder<N> {
@@ -148,6 +168,10 @@ impl<N: Notes> Folder<N> {
         }
     }
 
+    pub(super) fn take_new_hard_links(&mut self) -> Vec<u64> {
+        std::mem::take(&mut self.new_hard_links)
+    }
+
     /// Brings the listing up to date, and keeps the notes on unchanged files.
     pub(super) fn update(&mut self) -> Change {
         let now = SystemTime::now();
@@ -162,6 +186,7 @@ impl<N: Notes> Folder<N> {
         self.list(now);
         self.listed_at = own.filter(|it| it.is_settled(now) && self.obstacle.is_none());
         let change = self.keep_notes(earlier_files, now);
+        self.has_changed_files |= change != Change::None;
         self.is_current = self.watch.is_some()
             && self.obstacle.is_none()
             && !self.has_links
@@ -208,13 +233,15 @@ impl<N: Notes> Folder<N> {
                 |it: &File<N>| it.name != file.name && in_order(&it.name, &file.name).is_lt();
             while earlier_files.next_if(is_gone).is_some() {}
             let earlier = earlier_files.next_if(|it| it.name == file.name);
-            let is_known = |it: &File<N>| !it.is_linked && it.stamp == file.stamp;
-            if is_local
-                && !earlier.as_ref().is_some_and(is_known)
+            let was_linked = earlier.as_ref().is_some_and(|it| it.is_linked);
+            let is_known = earlier.as_ref().is_some_and(|it| it.stamp == file.stamp);
+            if file.is_linked && !(was_linked && is_known) {
+                self.new_hard_links.push(file.stamp.inode);
+            }
+            if (was_linked || (is_local && !is_known))
                 && let Some(stamp) = listing::stamp_behind_hard_link(&self.place, &file.name)
             {
-                (file.stamp, file.is_settled, file.is_linked) =
-                    (stamp, stamp.is_settled(now), true);
+                file.mark_as_linked(stamp, now);
             }
             match earlier {
                 Some(earlier) if is_unchanged(&earlier, file.stamp) => file.notes = earlier.notes,
@@ -231,12 +258,17 @@ impl<N: Notes> Folder<N> {
     }
 
     fn own_stamp(&self) -> Option<Stamp> {
-        Some(Stamp::of(&self.place.metadata().ok()?))
+        listing::stamp_of_folder(&self.place)
     }
 
     fn list(&mut self, now: SystemTime) {
         (self.has_links, self.obstacle) = (false, None);
-        match listing::read(&self.place, |name| {
+        // On macOS each file system fills in a bulk listing itself, and only local ones are trusted with that.
+        let read = match cfg!(target_os = "macos") && !self.has_reliable_stamps() {
+            true => listing::read_one_by_one,
+            false => listing::read,
+        };
+        match read(&self.place, |name| {
             N::interest_in(name) == Interest::Content
         }) {
             Ok(entries) => entries.into_iter().for_each(|entry| self.add(entry, now)),

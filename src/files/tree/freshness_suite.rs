@@ -128,6 +128,7 @@ pub fn run(scratch: &Path, is_watched: bool, link_folder: LinkFolder) {
         project
     };
     let mut projects = ["files", "folders", "links", "flood", "removal"].map(open);
+    projects[1].write("Assets/Art/Picture.png", "");
     // Only a stamp that has aged is trusted, so a younger one would hide faults. No event tells of that age.
     std::thread::sleep(crate::files::stamp::COARSEST_CLOCK.mul_f32(1.05));
     for project in &mut projects {
@@ -136,6 +137,7 @@ pub fn run(scratch: &Path, is_watched: bool, link_folder: LinkFolder) {
         assert_eq!(project.refresh(), 0);
     }
     let [files, folders, links, flood, removal] = projects;
+    a_hard_link_is_noticed_when_its_file_is_read(&scratch.join("read"), is_watched);
     changes_to_files_are_seen(files);
     changes_to_folders_are_seen(folders);
     changes_behind_links_are_seen(links, link_folder);
@@ -168,6 +170,13 @@ fn changes_to_files_are_seen(mut project: Project) {
 }
 
 fn changes_to_folders_are_seen(mut project: Project) {
+    // A tool that unpacks an archive restores the times of its folders.
+    let art = project.at("Assets/Art");
+    let time = art.metadata().unwrap().modified().unwrap();
+    project.write("Assets/Art/First.cs", "in a folder that had no script");
+    open_folder(&art).set_modified(time).unwrap();
+    project.assert_fresh_and_watched();
+
     project.write("../Twin/B.cs", "new");
     project.write("../Twin/Deep/C.cs", "new");
     project.rename("Assets/One", "../Gone");
@@ -193,7 +202,33 @@ fn changes_to_folders_are_seen(mut project: Project) {
     }
 }
 
+fn open_folder(folder: &Path) -> fs::File {
+    let mut options = fs::File::options();
+    #[cfg(windows)]
+    {
+        use std::os::windows::fs::OpenOptionsExt;
+
+        use windows_sys::Win32::Storage::FileSystem as system;
+        options
+            .access_mode(system::FILE_WRITE_ATTRIBUTES)
+            .custom_flags(system::FILE_FLAG_BACKUP_SEMANTICS);
+    }
+    options.read(true).open(folder).unwrap()
+}
+
 fn changes_behind_links_are_seen(mut project: Project, link_folder: LinkFolder) {
+    // Only on Unix does a listing say which files are one and the same.
+    if cfg!(unix) {
+        let first_name = project.at("Assets/Tür mit langem Namen/D.cs");
+        fs::hard_link(first_name, project.at("Assets/Second.cs")).unwrap();
+        for text in ["through a new name", "and once more"] {
+            project.write("Assets/Second.cs", text);
+            project.assert_fresh();
+        }
+        fs::remove_file(project.at("Assets/Second.cs")).unwrap();
+        project.assert_fresh_and_watched();
+    }
+
     project.write("../Far/Inner/F.cs", "old");
     project.write("../G.cs", "old");
     link_folder(&project.at("../Far"), &project.at("Assets/One/Far"));
@@ -210,6 +245,35 @@ fn changes_behind_links_are_seen(mut project: Project, link_folder: LinkFolder) 
     project.assert_fresh();
     let unrelated = &project.tree.folders["Assets/One/Deep"];
     assert_eq!(unrelated.is_current, project.is_watched);
+}
+
+/// This uses the tree as the asset index does, which opens a file only to read it.
+fn a_hard_link_is_noticed_when_its_file_is_read(root: &Path, is_watched: bool) {
+    #[derive(Default)]
+    struct Asset;
+
+    impl Notes for Asset {
+        fn interest_in(_: &str) -> Interest {
+            Interest::Content
+        }
+    }
+
+    let (assets, far) = (root.join("Assets"), root.join("Far.mat"));
+    fs::create_dir_all(&assets).unwrap();
+    fs::write(&far, "old").unwrap();
+    fs::hard_link(&far, assets.join("A.mat")).unwrap();
+    let mut tree = Tree::<Asset>::new(root, is_watched.then(Watcher::default));
+    let roots = [("Assets".to_owned(), dunce::canonicalize(&assets).unwrap())];
+    tree.update(roots.clone(), || true);
+    let folder = tree.folders.get_mut("Assets").unwrap();
+    folder.files[0].check_for_hard_links(&fs::File::open(assets.join("A.mat")).unwrap());
+    folder.is_current &= !folder.files[0].is_linked();
+    for text in ["longer", "longer still"] {
+        fs::write(&far, text).unwrap();
+        tree.update(roots.clone(), || true);
+        let file = &tree.folders["Assets"].files[0];
+        assert!(file.is_linked() && file.size() == text.len() as u64);
+    }
 }
 
 fn a_flood_of_changes_hides_none(mut project: Project) {

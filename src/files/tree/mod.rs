@@ -28,7 +28,7 @@ pub struct Tree<N> {
     base: PathBuf,
     base_watch: Option<Watch>,
     is_current: bool,
-    /// The roots of the last walk, or `None` if the watcher has reported a change since.
+    /// The roots of the last walk, or `None` if a folder may have been replaced since.
     walked_roots: Option<Vec<(String, PathBuf)>>,
     /// The links to folders that the last walk met.
     links: Vec<Link>,
@@ -90,7 +90,8 @@ impl<N: Notes> Tree<N> {
         if changed.as_ref().is_some_and(HashSet::is_empty) {
             return;
         }
-        (self.is_current, self.walked_roots) = (false, None);
+        self.is_current = false;
+        self.walked_roots.take_if(|_| changed.is_none());
         let had_event = |own: Watch| changed.as_ref().is_none_or(|it| it.contains(&own));
         for folder in self.folders.values_mut() {
             if folder.watch.is_some_and(had_event) {
@@ -114,13 +115,19 @@ impl<N: Notes> Tree<N> {
         self.take_events();
         self.base_watch = (self.subscription.as_ref()).and_then(|it| it.watch_base(&self.base));
         let roots = Vec::from_iter(roots);
-        let unwatched = (self.folders.values_mut())
-            .filter(|it| !it.is_current && it.progress == Progress::Waiting);
-        let mut change = scan::update_all(unwatched.collect(), &may_continue);
+        if self.walked_roots.is_some() && !self.reported_folders_are_in_place() {
+            self.walked_roots = None;
+        }
+        let will_walk = self.walked_roots.is_none();
+        let is_left_to_walk = |it: &Folder<N>| will_walk && it.progress == Progress::Reported;
+        let outdated =
+            (self.folders.values_mut()).filter(|it| !it.is_current && !is_left_to_walk(it));
+        let mut change = scan::update_all(outdated.collect(), &may_continue);
         if change == Change::Subfolders || !self.has_same_layout(&roots) {
-            change = change.max(self.walk(&roots, may_continue));
+            change = change.max(self.walk(&roots, &may_continue));
             self.walked_roots = Some(roots);
         }
+        change = change.max(self.update_other_names(&may_continue));
         self.is_current = self.base_watch.is_some();
         for folder in self.folders.values_mut() {
             folder.progress = Progress::Waiting;
@@ -134,17 +141,55 @@ impl<N: Notes> Tree<N> {
         self.subscription.as_ref()?.watch(place)
     }
 
+    /// A folder that can be reached in two ways is listed under only one of its paths, so the other may be missing.
+    fn is_same_folder(&self, path: &str) -> bool {
+        (self.folders.get(path)).is_none_or(|it| it.watch == self.watch(&it.place))
+    }
+
+    /// Whether no reported folder, and no folder directly inside one, has been replaced by another. Those
+    /// folders can then be listed again with no walk through the rest.
+    fn reported_folders_are_in_place(&self) -> bool {
+        let is_in_place = |(path, folder): (&String, &Folder<N>)| {
+            let mut inner = folder.folders.iter();
+            self.is_same_folder(path)
+                && inner.all(|it| self.is_same_folder(&format!("{path}/{}", it.name)))
+        };
+        let mut reported = (self.folders.iter()).filter(|it| it.1.progress == Progress::Reported);
+        // Only a walk tries again to watch a folder that could not be watched.
+        let is_all_watched = self.folders.values().all(|it| it.watch.is_some());
+        reported.all(|it| is_all_watched && is_in_place(it))
+    }
+
+    /// A new hard link gives an event only in its own folder. This lists the folders with the file's other names.
+    fn update_other_names(&mut self, may_continue: &(impl Fn() -> bool + Sync)) -> Change {
+        let new_links = self
+            .folders
+            .values_mut()
+            .flat_map(Folder::take_new_hard_links);
+        let inodes = foldhash::HashSet::from_iter(new_links);
+        if inodes.is_empty() {
+            return Change::None;
+        }
+        let has_one = |it: &Folder<N>| it.files.iter().any(|it| inodes.contains(&it.stamp().inode));
+        let mut others = Vec::from_iter(
+            self.folders
+                .values_mut()
+                .filter(|it| it.is_current && has_one(it)),
+        );
+        others.iter_mut().for_each(|it| it.is_current = false);
+        let change = scan::update_all(others, may_continue);
+        // A subfolder that appeared just now is left to the next update.
+        self.walked_roots.take_if(|_| change == Change::Subfolders);
+        change
+    }
+
     /// Whether the roots and links still lead to the folders that the last walk found. No event tells of that,
     /// because the folders above those are not watched.
     fn has_same_layout(&self, roots: &[(String, PathBuf)]) -> bool {
-        // A folder that can be reached in two ways is listed under only one of its paths.
-        let is_same_folder = |path: &str| {
-            (self.folders.get(path)).is_none_or(|it| it.watch == self.watch(&it.place))
-        };
         self.walked_roots.as_deref() == Some(roots)
-            && roots.iter().all(|(path, _)| is_same_folder(path))
+            && roots.iter().all(|(path, _)| self.is_same_folder(path))
             && (self.links.iter())
-                .all(|it| target_of(&it.place) == it.target && is_same_folder(&it.path))
+                .all(|it| target_of(&it.place) == it.target && self.is_same_folder(&it.path))
     }
 
     /// Follows the subfolders from the roots, and lists those that are new or were reported.

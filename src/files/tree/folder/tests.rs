@@ -24,7 +24,7 @@ fn a_new_file_is_seen_where_the_folders_time_does_not_change() {
     for has_reliable_stamp in [true, false] {
         let (scratch, mut folder) = holding("New.cs");
         // As on FAT: the stamp is the same as at a listing that lacked the file.
-        folder.listed_at = Some(Stamp::of(&scratch.path().metadata().unwrap()));
+        folder.listed_at = listing::stamp_of_folder(scratch.path());
         folder.has_reliable_stamp = Some(has_reliable_stamp);
         folder.update();
         assert_eq!(folder.file("New.cs").is_none(), has_reliable_stamp);
@@ -36,8 +36,8 @@ fn what_was_known_of_one_place_is_not_trusted_at_another() {
     let (_old, mut folder) = holding("Old.cs");
     let (new, _) = holding("New.cs");
     folder.update();
-    // On Windows a folder's stamp is only its time, which a copy of the folder can share.
-    folder.listed_at = Some(Stamp::of(&new.path().metadata().unwrap()));
+    // A folder on another volume can have the same stamp.
+    folder.listed_at = listing::stamp_of_folder(new.path());
     folder.has_reliable_stamp = Some(true);
     folder.set_place(new.path().to_owned());
     assert_eq!(folder.has_reliable_stamp, None);

@@ -1,7 +1,7 @@
 //! Parses the buffer that macOS's `getattrlistbulk` fills. The code is portable, so that any system can test it.
 //!
-//! A record has its length, five masks that say which attributes it holds, an error code, and then the
-//! attributes in the order of their bits. Values are aligned to four bytes only.
+//! A record has its length, five masks that say which attributes it holds, an error code if the masks say so, and
+//! then the attributes in the order of their bits. Values are aligned to four bytes only.
 
 use std::ffi::CStr;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -147,6 +147,18 @@ mod tests {
         };
         assert!(entries[0].stamp == Some(stamp) && entries[0].has_hard_links);
         assert!(entries[1..].iter().all(|it| it.stamp.is_none()));
+    }
+
+    /// The kernel leaves the error code out when there is no error, but still reserves its room before the name.
+    #[test]
+    fn a_record_with_no_error_code_gives_the_same_entry() {
+        let with_code = record("A.cs", 1);
+        let mut without = with_code.clone();
+        without[7] &= !0x20;
+        without[24..92].rotate_left(4);
+        without[24] += 4;
+        let [with_code, without] = [with_code, without].map(|it| parse(&it, 1, |_| true));
+        assert!(without.is_some() && without == with_code);
     }
 
     #[test]

@@ -18,7 +18,7 @@ pub use self::macos::read;
 #[cfg(not(any(target_os = "macos", windows)))]
 pub use self::read_one_by_one as read;
 #[cfg(windows)]
-pub use self::windows::{read, stamp_behind_hard_link};
+pub use self::windows::{read, stamp_behind_hard_link, stamp_if_hard_linked, stamp_of_folder};
 use crate::files::stamp::Stamp;
 
 /// Tells from an entry's name whether its stamp is wanted.
@@ -81,6 +81,16 @@ pub fn read_one_by_one(folder: &Path, needs_stamp: NeedsStamp) -> io::Result<Vec
 #[cfg(not(windows))]
 pub fn stamp_behind_hard_link(_folder: &Path, _name: &str) -> Option<Stamp> {
     None
+}
+
+#[cfg(not(windows))]
+pub fn stamp_if_hard_linked(_: &std::fs::File) -> Option<Stamp> {
+    None
+}
+
+#[cfg(not(windows))]
+pub fn stamp_of_folder(folder: &Path) -> Option<Stamp> {
+    Some(Stamp::of(&folder.metadata().ok()?))
 }
 
 /// Whether the folder and these files in it still have these stamps. This saves reading the folder.

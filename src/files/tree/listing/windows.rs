@@ -12,9 +12,9 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use windows_sys::Win32::Foundation::ERROR_NO_MORE_FILES;
 use windows_sys::Win32::Storage::FileSystem::{
     FILE_ATTRIBUTE_DIRECTORY, FILE_ATTRIBUTE_REPARSE_POINT, FILE_BASIC_INFO,
-    FILE_FLAG_BACKUP_SEMANTICS, FILE_FULL_DIR_INFO as Record, FILE_INFO_BY_HANDLE_CLASS,
-    FILE_READ_ATTRIBUTES, FILE_STANDARD_INFO, FileBasicInfo, FileFullDirectoryInfo,
-    FileStandardInfo, GetFileInformationByHandleEx,
+    FILE_FLAG_BACKUP_SEMANTICS, FILE_FULL_DIR_INFO as Record, FILE_ID_INFO,
+    FILE_INFO_BY_HANDLE_CLASS, FILE_READ_ATTRIBUTES, FILE_STANDARD_INFO, FileBasicInfo,
+    FileFullDirectoryInfo, FileIdInfo, FileStandardInfo, GetFileInformationByHandleEx,
 };
 
 use super::{Entry, Kind, NeedsStamp, read_one_by_one};
@@ -92,20 +92,43 @@ fn parse(record: &[u8], needs_stamp: NeedsStamp) -> Option<Entry> {
 pub fn stamp_behind_hard_link(folder: &Path, name: &str) -> Option<Stamp> {
     let mut options = File::options();
     options.access_mode(FILE_READ_ATTRIBUTES);
-    let file = options.open(folder.join(name)).ok()?;
+    stamp_if_hard_linked(&options.open(folder.join(name)).ok()?)
+}
+
+pub fn stamp_if_hard_linked(file: &File) -> Option<Stamp> {
     let (mut sizes, mut times) = (FILE_STANDARD_INFO::default(), FILE_BASIC_INFO::default());
     // SAFETY: This structure belongs to this class.
-    unsafe { query(&file, FileStandardInfo, &mut sizes) }.ok()?;
+    unsafe { query(file, FileStandardInfo, &mut sizes) }.ok()?;
     if sizes.NumberOfLinks <= 1 {
         return None;
     }
     // SAFETY: This structure belongs to this class.
-    unsafe { query(&file, FileBasicInfo, &mut times) }.ok()?;
+    unsafe { query(file, FileBasicInfo, &mut times) }.ok()?;
     Some(stamp(
         sizes.EndOfFile,
         times.LastWriteTime,
         times.ChangeTime,
     ))
+}
+
+/// The modification time alone is not enough, because tools that copy or unpack a folder restore it.
+pub fn stamp_of_folder(folder: &Path) -> Option<Stamp> {
+    let mut options = File::options();
+    options
+        .access_mode(FILE_READ_ATTRIBUTES)
+        .custom_flags(FILE_FLAG_BACKUP_SEMANTICS);
+    let opened = options.open(folder).ok()?;
+    let (mut times, mut identity) = (FILE_BASIC_INFO::default(), FILE_ID_INFO::default());
+    // SAFETY: This structure belongs to this class.
+    unsafe { query(&opened, FileBasicInfo, &mut times) }.ok()?;
+    // SAFETY: This structure belongs to this class.
+    unsafe { query(&opened, FileIdInfo, &mut identity) }.ok()?;
+    // NTFS uses the lower half. ReFS has a folder's number in the upper half.
+    let id = u128::from_le_bytes(identity.FileId.Identifier);
+    Some(Stamp {
+        inode: id as u64 ^ ((id >> 64) as u64).rotate_left(32),
+        ..stamp(0, times.LastWriteTime, times.ChangeTime)
+    })
 }
 
 /// # Safety
