@@ -7,6 +7,7 @@ use foldhash::quality::FixedState;
 use memchr::memmem;
 
 use super::file::{self, Key};
+use super::headers::headers;
 use super::mentions::Mention;
 use super::yaml::Tree;
 use crate::project::guid::Guid;
@@ -48,7 +49,7 @@ impl Blocks {
         let (mut ids, mut guids) = (Vec::new(), Vec::new());
         let mut starts = vec![Start::default()];
         let (mut start, mut lines_before) = (0, 0);
-        let mut documents = file::headers(yaml).peekable();
+        let mut documents = headers(yaml).peekable();
         while let Some(header) = documents.next() {
             let end = documents.peek().map_or(yaml.len(), |it| it.line.start);
             ids.push(short_hash(Key::of(header.id)));

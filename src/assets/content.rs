@@ -18,7 +18,9 @@ use crate::project::guid::{Guid, declared_guid};
 pub const MAX_FILE_BYTES: u64 = 512 * 1024 * 1024;
 const MAX_DISTINCT_GUIDS: usize = 1_000_000;
 pub const LFS_POINTER: &[u8] = b"version https://git-lfs";
-const HEAD_BYTES: usize = 64 * 1024;
+/// Of a larger file only the head is read at first, because its format may make the rest needless.
+const MAX_BYTES_AT_ONCE: u64 = 256 * 1024;
+const HEAD_BYTES: u64 = 4096;
 /// Files with these extensions are never opened, because their references are in their `.meta`.
 const MEDIA: [&str; 38] = [
     "png", "jpg", "jpeg", "tga", "tif", "tiff", "psd", "psb", "exr", "hdr", "bmp", "gif", "dds",
@@ -68,16 +70,25 @@ pub struct Content {
 impl Content {
     /// `size` comes from the folder listing, which has already checked that this is a regular file.
     pub fn read(&mut self, place: &Path, size: u64) -> Form {
+        self.read_sized(place, |_| size)
+    }
+
+    /// Works like `read`, but asks for the size once the file is open.
+    pub fn read_sized(&mut self, place: &Path, size_of: impl FnOnce(&File) -> u64) -> Form {
         self.length = 0;
-        self.try_read(place, size).unwrap_or_else(|error| {
+        let read = File::open(place).and_then(|file| {
+            let size = size_of(&file);
+            self.try_read(file, place, size)
+        });
+        read.unwrap_or_else(|error| {
             self.length = 0;
             Form::Unreadable(format!("it cannot be read: {error}").into())
         })
     }
 
-    fn try_read(&mut self, place: &Path, size: u64) -> io::Result<Form> {
-        let mut file = File::open(place)?;
-        self.fill(&mut file, size.min(HEAD_BYTES as u64))?;
+    fn try_read(&mut self, mut file: File, place: &Path, size: u64) -> io::Result<Form> {
+        let is_small = size <= MAX_BYTES_AT_ONCE;
+        self.fill(&mut file, if is_small { size } else { HEAD_BYTES })?;
         let head = self.bytes();
         if head.starts_with(LFS_POINTER) {
             return Ok(Form::LfsPointer);
@@ -134,9 +145,14 @@ impl Content {
 
     pub fn into_text(mut self) -> String {
         self.buffer.truncate(self.length);
-        String::from_utf8(self.buffer)
-            .unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into_owned())
+        text_from(self.buffer)
     }
+}
+
+/// Replaces what is not UTF-8. For valid text this is much faster than `String::from_utf8_lossy`.
+pub fn text_from(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes)
+        .unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into_owned())
 }
 
 /// Returns the offset of the first object, if the header is that of Unity's binary format.

@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
+use std::io;
 use std::ops::Range;
 use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
 use super::blocks::{Blocks, instance_of_stub};
-use super::file::{self, AssetFile, Coverage, Key};
+use super::content;
+use super::file::{AssetFile, Coverage, Key};
+use super::headers::headers;
 use super::index::Entry;
 use super::mentions;
 use super::reader::Loaded;
@@ -92,12 +94,11 @@ struct Span {
 
 impl Block {
     /// Returns `None` if the file has changed since it was indexed, and no document starts here any more.
-    fn read(mut file: &File, range: Range<usize>) -> Option<Self> {
+    fn read(file: &File, range: Range<usize>) -> Option<Self> {
         let mut bytes = vec![0; range.len()];
-        file.seek(SeekFrom::Start(range.start as u64)).ok()?;
-        file.read_exact(&mut bytes).ok()?;
+        read_exact_at(file, &mut bytes, range.start as u64).ok()?;
         let (mut documents, mut end) = (Vec::new(), bytes.len());
-        for header in Vec::from_iter(file::headers(&bytes)).into_iter().rev() {
+        for header in Vec::from_iter(headers(&bytes)).into_iter().rev() {
             let instance = (header.is_stub).then(|| instance_of_stub(&bytes[header.line.end..end]));
             documents.push(Span {
                 id: Key::of(header.id),
@@ -108,6 +109,17 @@ impl Block {
         }
         (end == 0 || range.start == 0).then_some(Self { bytes, documents })
     }
+}
+
+#[cfg(unix)]
+fn read_exact_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)
+}
+
+#[cfg(not(unix))]
+fn read_exact_at(mut file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+    io::Seek::seek(&mut file, io::SeekFrom::Start(offset))?;
+    io::Read::read_exact(&mut file, bytes)
 }
 
 impl Excerpt<'_> {
@@ -123,7 +135,7 @@ impl Excerpt<'_> {
                 &block.bytes[span.range.clone()],
             );
             if is_wanted(span, bytes) && !self.chosen.contains_key(&offset) {
-                let text = String::from_utf8_lossy(bytes).into_owned();
+                let text = content::text_from(bytes.to_vec());
                 self.wanted.extend(ids_to_place(span, &text));
                 let breaks = memchr::memchr_iter(b'\n', &block.bytes[..span.range.start]);
                 let lines_before = self.table.lines_before(number) + breaks.count();

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
-use memchr::memmem;
 
 use super::content;
+use super::headers::headers;
 use super::lines::Lines;
 use super::yaml::{Fault, Node, Reference, Tree};
 use crate::project::guid::Guid;
@@ -43,7 +43,7 @@ pub struct AssetFile {
     pub path: String,
     pub text: String,
     sections: Vec<Section>,
-    by_id: HashMap<Key, usize>,
+    by_id: OnceCell<HashMap<Key, usize>>,
     /// The id that this file gives each part of an instance, by the instance and the part's id in the prefab.
     stubs: OnceCell<HashMap<(Key, Key), i64>>,
     /// For each GameObject, the documents that name it as their owner.
@@ -83,16 +83,17 @@ impl AssetFile {
             overrides: OnceCell::new(),
             names: OnceCell::new(),
         };
-        let mut sections = Vec::from_iter(content::is_meta(&path).then(|| section(0, 0, false, 0)));
-        for it in headers(text.as_bytes()) {
+        let headers = Vec::from_iter(headers(text.as_bytes()));
+        let mut sections = Vec::with_capacity(headers.len() + 1);
+        sections.extend(content::is_meta(&path).then(|| section(0, 0, false, 0)));
+        for it in headers {
             if let Some(earlier) = sections.last_mut() {
                 earlier.body.end = it.line.start;
             }
             sections.push(section(it.class, it.id, it.is_stub, it.line.end));
         }
-        let numbered = sections.iter().enumerate().rev();
         Self {
-            by_id: numbered.map(|(at, it)| (Key::of(it.id), at)).collect(),
+            by_id: OnceCell::new(),
             path,
             text,
             sections,
@@ -139,7 +140,11 @@ impl AssetFile {
 
     pub fn find(&self, id: i64) -> Option<Document<'_>> {
         self.note_lookup(Some(id));
-        self.by_id.get(&Key::of(id)).map(|at| self.document(*at))
+        let by_id = self.by_id.get_or_init(|| {
+            let numbered = self.sections.iter().enumerate().rev();
+            numbered.map(|(at, it)| (Key::of(it.id), at)).collect()
+        });
+        by_id.get(&Key::of(id)).map(|at| self.document(*at))
     }
 
     pub fn document_at(&self, offset: usize) -> Option<Document<'_>> {
@@ -189,32 +194,6 @@ impl AssetFile {
             None => line_of(offset),
         }
     }
-}
-
-/// The line that starts a document, such as `--- !u!4 &123 stripped`.
-pub struct Header {
-    pub class: u32,
-    pub id: i64,
-    pub is_stub: bool,
-    pub line: Range<usize>,
-}
-
-pub fn headers(yaml: &[u8]) -> impl Iterator<Item = Header> {
-    const MARK: &str = "--- !u!";
-    let starts = memmem::find_iter(yaml, MARK);
-    let starts = starts.filter(|at| *at == 0 || b"\r\n".contains(&yaml[at - 1]));
-    starts.filter_map(|start| {
-        let length = memchr::memchr2(b'\r', b'\n', &yaml[start..]);
-        let line = start..length.map_or(yaml.len(), |it| start + it);
-        let words = yaml[start + MARK.len()..line.end].split(u8::is_ascii_whitespace);
-        let mut words = words.filter(|it| !it.is_empty()).map(str::from_utf8);
-        Some(Header {
-            class: words.next()?.ok()?.parse().ok()?,
-            id: words.next()?.ok()?.strip_prefix('&')?.parse().ok()?,
-            is_stub: words.next() == Some(Ok("stripped")),
-            line,
-        })
-    })
 }
 
 /// The id of the instance that a stub with these fields belongs to.

@@ -151,6 +151,8 @@ impl Use {
 /// Counts every use, and describes only those on the page.
 pub struct Found {
     pub page: Range<usize>,
+    /// The page ends early once this many more bytes of JSON have been described.
+    room: usize,
     pub total: usize,
     pub uses: Vec<Use>,
     pub files: IndexSet<String>,
@@ -167,12 +169,28 @@ impl Found {
     pub fn new(page: Range<usize>) -> Self {
         Self {
             page,
+            room: usize::MAX,
             total: 0,
             uses: Vec::new(),
             files: IndexSet::new(),
             damaged: IndexSet::new(),
             binary: IndexSet::new(),
             unsound: IndexMap::new(),
+        }
+    }
+
+    /// Spares the work of describing uses for which a reply of this size has no room.
+    pub fn within_bytes(self, room: usize) -> Self {
+        Self { room, ..self }
+    }
+
+    /// Adds uses that `total` has already counted.
+    pub fn add_described(&mut self, uses: Vec<Use>) {
+        let sizes = uses.iter().flat_map(serde_json::to_vec).map(|it| it.len());
+        self.room = self.room.saturating_sub(sizes.sum());
+        self.uses.extend(uses);
+        if self.room == 0 {
+            self.page.end = self.page.end.min(self.total);
         }
     }
 

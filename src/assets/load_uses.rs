@@ -107,11 +107,7 @@ pub fn uses_of(
         in_class.get(name).cloned()
     };
     let has_resources = names.first_from(Root::Resources, "").is_some();
-    for entry in reader
-        .index
-        .entries()
-        .filter(|it| !it.facts().loads.is_empty())
-    {
+    for entry in reader.index.files_with_loads() {
         reader.deadline.check()?;
         let path = entry.path();
         for load in entry.facts().loads.iter().filter(|_| !skips(&path)) {

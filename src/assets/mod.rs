@@ -18,6 +18,7 @@ mod global_usings;
 #[cfg(test)]
 mod growth;
 pub mod guard;
+mod headers;
 mod hierarchy;
 pub mod index;
 mod indirect;

@@ -34,11 +34,14 @@ pub fn of_assets(
     guids.sort_unstable();
     guids.dedup();
     let is_inside = |path: &str| outside.is_some_and(|it| is_within(path, it));
-    let is_a_user = |it: &Entry| !it.facts().mentions.is_empty() && !is_inside(it.folder_path);
-    let users = || index.entries().filter(is_a_user);
+    let users_of = |guids| {
+        index
+            .users_of(guids)
+            .filter(|it| !is_inside(it.folder_path))
+    };
     add_mentions(
         reader,
-        users().map(|it| (it, &guids[..])),
+        users_of(&guids).map(|it| (it, &guids[..])),
         |it, _| it,
         found,
     )?;
@@ -53,7 +56,7 @@ pub fn of_assets(
             .holding(index.path_of(folder).unwrap_or_default())
     };
     // An asset that names its own folder does not keep itself in use.
-    let others = users().filter(|it| it.uses_of(&folders.of_any_asset) > 0 && files != [it.path()]);
+    let others = users_of(&folders.of_any_asset).filter(|it| files != [it.path()]);
     add_mentions(
         reader,
         others.map(|it| (it, folders_for(&it))),
@@ -94,7 +97,7 @@ fn add_mentions<'e, 'g>(
                 (total == count && loaded.file.has_sufficed()).then_some(uses)
             });
             let from_whole_file = || describe(&Source::read(reader, entry)).0;
-            (found.uses).extend(from_excerpt.unwrap_or_else(from_whole_file));
+            found.add_described(from_excerpt.unwrap_or_else(from_whole_file));
         }
     }
     Ok(())

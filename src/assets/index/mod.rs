@@ -2,6 +2,7 @@
 //!
 //! It lives in the workspace's memory. The first search builds it, and every later search brings it up to date.
 
+mod folder_summary;
 mod update;
 mod word_index;
 
@@ -15,6 +16,7 @@ use parking_lot::{Mutex, MutexGuard};
 use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 
+use self::folder_summary::FolderSummary;
 use self::word_index::WordIndex;
 use super::blocks::Blocks;
 use super::content::{self, Content, Facts, Form};
@@ -97,6 +99,8 @@ pub struct Index {
     /// Grows whenever an update finds that a file has changed.
     pub revision: u64,
     words: WordIndex,
+    /// The summaries by the paths of their folders. A folder that has never had a file has none.
+    summaries: foldhash::HashMap<String, FolderSummary>,
     assets: foldhash::HashMap<Guid, Box<str>>,
     guids_are_stale: bool,
     absent_packages: Vec<Gap>,
@@ -188,6 +192,7 @@ impl Index {
             duplicates: Vec::new(),
             revision: 0,
             words: WordIndex::default(),
+            summaries: Default::default(),
             assets: Default::default(),
             guids_are_stale: false,
             absent_packages: Vec::new(),
@@ -196,13 +201,7 @@ impl Index {
     }
 
     pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
-        self.tree.folders.iter().flat_map(|(folder_path, folder)| {
-            folder.files.iter().map(move |file| Entry {
-                folder_path,
-                folder,
-                file,
-            })
-        })
+        self.tree.folders.iter().flat_map(entries_in)
     }
 
     pub fn entry(&self, path: &str) -> Option<Entry<'_>> {
@@ -269,7 +268,7 @@ impl Index {
         };
         let folders = (self.tree.folders.iter())
             .filter_map(move |(path, it)| it.obstacle.as_ref().map(|why| gap(path.clone(), why)));
-        let files = (self.entries())
+        let files = (self.unreadable_files())
             .filter_map(move |it| it.facts().form.obstacle().map(|why| gap(it.path(), why)));
         self.absent_packages
             .iter()
@@ -283,6 +282,16 @@ impl Index {
         let hides_guids = |gap: Gap| content::is_meta(&gap.path) || self.entry(&gap.path).is_none();
         !self.gaps().any(hides_guids)
     }
+}
+
+fn entries_in<'i>(
+    (folder_path, folder): (&'i String, &'i Folder),
+) -> impl Iterator<Item = Entry<'i>> {
+    folder.files.iter().map(move |file| Entry {
+        folder_path,
+        folder,
+        file,
+    })
 }
 
 pub fn is_within(path: &str, folder: &str) -> bool {

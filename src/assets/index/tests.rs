@@ -17,6 +17,14 @@ fn snapshot(index: &mut Index) -> Vec<String> {
         let asset = it.facts().guid.and_then(|it| index.path_of(it));
         format!("{} {:?} {asset:?}", it.path(), it.facts().mentions)
     };
+    for wanted in (1..4).map(|it| [Guid::parse(guid(it)).unwrap()]) {
+        let users = index.entries().filter(|it| it.uses_of(&wanted) > 0);
+        assert!(
+            users
+                .map(|it| it.path())
+                .eq(index.users_of(&wanted).map(|it| it.path()))
+        );
+    }
     index.entries().map(describe).collect()
 }
 

@@ -1,10 +1,12 @@
 //! Brings the index up to date with the disk. An update can be stopped, and the next one resumes it.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use parking_lot::Mutex;
 use serde_json::Value;
 
+use super::folder_summary::FolderSummary;
 use super::{Deadline, File, Folder, Gap, Index};
 use crate::assets::blocks::{self, Blocks};
 use crate::assets::content::{self, Content, Facts, Form};
@@ -15,6 +17,9 @@ use crate::reply::Failure;
 const MAX_READERS: usize = 8;
 const FILES_PER_BATCH: usize = 32;
 
+static CORES: LazyLock<usize> =
+    LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+
 impl Index {
     pub(super) fn update(&mut self, deadline: &Deadline) -> Result<(), Failure> {
         let roots = self.roots();
@@ -23,9 +28,16 @@ impl Index {
         self.revision += u64::from(names_changed);
         if names_changed {
             self.words = Default::default();
+            (self.summaries).retain(|path, _| self.tree.folders.contains_key(path));
         }
         self.read_files(deadline);
         deadline.check()?;
+        for (path, folder) in &mut self.tree.folders {
+            if std::mem::take(&mut folder.has_changed_files) {
+                self.summaries
+                    .insert(path.clone(), FolderSummary::of(folder));
+            }
+        }
         if std::mem::take(&mut self.guids_are_stale) {
             self.collect_guids();
         }
@@ -61,7 +73,7 @@ impl Index {
 
     fn read_files(&mut self, deadline: &Deadline) {
         let folders = self.tree.folders.values_mut();
-        let mut changed = Vec::from_iter(folders.filter(|it| it.files.iter().any(is_unread)));
+        let mut changed = Vec::from_iter(folders.filter(|it| it.has_changed_files));
         let mut batches = Vec::new();
         for Folder { place, files, .. } in changed.iter_mut().map(|it| &mut **it) {
             for file in files.iter().filter(|it| is_unread(it)) {
@@ -79,8 +91,7 @@ impl Index {
         }
         self.revision += 1;
         // One core is left to the Editor.
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let readers = (cores - 1).min(MAX_READERS).min(batches.len());
+        let readers = (*CORES - 1).min(MAX_READERS).min(batches.len());
         let batches = Mutex::new(batches.into_iter());
         let work = || {
             let mut content = Content::default();
@@ -99,12 +110,7 @@ impl Index {
         });
         drop(batches);
         for folder in changed {
-            let mut forms = folder
-                .files
-                .iter()
-                .flat_map(|it| &it.notes.facts)
-                .map(|it| &it.form);
-            folder.is_current &= !forms.any(|it| matches!(it, Form::Unreadable(_)));
+            folder.is_current &= !folder.files.iter().any(can_change_unreported);
         }
     }
 
@@ -131,12 +137,20 @@ fn is_unread(file: &File) -> bool {
     file.notes.facts.is_none()
 }
 
+fn can_change_unreported(file: &File) -> bool {
+    let form = file.notes.facts.as_ref().map(|it| &it.form);
+    file.is_linked() || matches!(form, Some(Form::Unreadable(_)))
+}
+
 fn read(file: &mut File, folder: &Path, content: &mut Content) {
     if content::is_media(&file.name) {
         file.notes.facts = Some(Facts::none(Form::Data));
         return;
     }
-    let form = content.read(&folder.join(&*file.name), file.size());
+    let form = content.read_sized(&folder.join(&*file.name), |opened| {
+        file.check_for_hard_links(opened);
+        file.size()
+    });
     // Another program may have locked the file briefly, so the next update reads it again.
     file.is_settled &= !matches!(form, Form::Unreadable(_));
     let bytes = content.bytes();

@@ -163,7 +163,15 @@ impl<'t> Node<'t> {
     }
 
     pub fn get(self, key: &str) -> Option<Self> {
-        self.children().find(|child| child.key() == key)
+        // Decoding changes a key with no quotes only if it has a line break, which leaves whitespace in it.
+        let is_one_word = self.kind() == Kind::Map && !key.bytes().any(|it| it <= b' ');
+        self.children().find(|child| {
+            let written = is_one_word.then(|| &self.text.as_bytes()[child.key_range()]);
+            match written {
+                None | Some([b'"' | b'\'', ..]) => child.key() == key,
+                Some(plain) => plain.trim_ascii_end() == key.as_bytes(),
+            }
+        })
     }
 
     pub fn text_of(self, key: &str) -> Option<Cow<'t, str>> {

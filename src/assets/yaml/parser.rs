@@ -7,6 +7,9 @@ use super::{Fault, Kind, Slot, Tree};
 /// Bounds the recursion. Unity stops serializing at ten levels of classes.
 const MAX_DEPTH: usize = 100;
 const MAX_SLOTS: usize = 8_000_000;
+const USUAL_BYTES_PER_SLOT: usize = 10;
+/// A long document may be one long value.
+const MAX_EXPECTED_SLOTS: usize = 1024;
 
 type Parsed<T = ()> = Result<T, &'static str>;
 
@@ -28,11 +31,12 @@ struct Parser<'t> {
 }
 
 pub fn parse(text: &str, body: Range<usize>) -> Tree {
+    let expected_slots = (body.len() / USUAL_BYTES_PER_SLOT).min(MAX_EXPECTED_SLOTS);
     let mut parser = Parser {
         bytes: &text.as_bytes()[..body.end],
         at: body.start,
         line_start: body.start,
-        slots: Vec::new(),
+        slots: Vec::with_capacity(expected_slots),
     };
     let outcome = parser.document();
     let (at, mut slots) = (parser.at, parser.slots);

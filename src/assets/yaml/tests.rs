@@ -18,6 +18,21 @@ fn read(text: &str) -> (Value, Option<&'static str>) {
 }
 
 #[test]
+fn a_key_is_found_however_it_is_written() {
+    let text = "a : 0\n'b': 1\n\"\\x63\": 2\nd e: 3\nab: {f\n  g: 4, h : 5}\n";
+    let tree = Tree::parse(text, 0..text.len());
+    let value = |path| tree.node(text, 0).at(path).map(Node::text);
+    for (number, path) in ["a", "b", "c", "d e", "ab.f g", "ab.h"].iter().enumerate() {
+        assert_eq!(value(path), Some(number.to_string().into()), "{path}");
+    }
+    assert!(
+        ["'b'", "a ", "ab.f", ""]
+            .iter()
+            .all(|it| value(it).is_none())
+    );
+}
+
+#[test]
 fn what_yaml_libraries_reject_or_misread_is_read() {
     for (text, expected) in [
         (

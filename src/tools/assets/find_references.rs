@@ -115,7 +115,7 @@ impl FindReferences {
             sentences.push(format!("'{label}' depends on {}.", counted(total, "asset")));
             (page.fitting(dependencies), total)
         } else {
-            let mut found = Found::new(page.items.clone());
+            let mut found = Found::new(page.items.clone()).within_bytes(page.bytes);
             let is_declared = match member {
                 Some(member) => match (target.member_uses(reader, member, &mut found), &code) {
                     (Err(failure), Some(code)) if failure.code == Code::InvalidArgument => {

@@ -18,7 +18,7 @@ const BULK_PAGE_BYTES: usize = 2_000_000;
 
 pub struct Page {
     pub items: Range<usize>,
-    bytes: usize,
+    pub bytes: usize,
 }
 
 impl Page {
