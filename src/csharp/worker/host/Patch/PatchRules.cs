@@ -89,6 +89,9 @@ namespace UnityMcp.Worker
         {
             IMethodSymbol symbol = method.Symbol;
             INamedTypeSymbol type = symbol.ContainingType;
+
+            // Roslyn 3.9 crashes on a lambda in a 'when' clause of this switch.
+            bool hasFunctionPointer = symbol.Parameters.Select(it => it.Type).Append(symbol.ReturnType).Any(IsFunctionPointer);
             return symbol switch
             {
                 { MethodKind: MethodKind.Constructor or MethodKind.StaticConstructor or MethodKind.Destructor } =>
@@ -96,7 +99,7 @@ namespace UnityMcp.Worker
                 _ when symbol.IsGenericMethod || type.IsGenericType =>
                     ("generic", "is generic or in a generic type, and the runtime has separate code for its instantiations"),
                 _ when type.TypeKind == TypeKind.Interface => ("unsupported", "is in an interface, and only the methods of classes and structs can be patched"),
-                _ when symbol.Parameters.Select(it => it.Type).Append(symbol.ReturnType).Any(IsFunctionPointer) =>
+                _ when hasFunctionPointer =>
                     ("unsupported", "takes or returns a function pointer, and reflection on such a type can crash Mono"),
                 _ when symbol.Has("AsyncMethodBuilder") => ("unsupported", "has an async method builder of its own, which a patch would not use"),
                 { IsStatic: false, RefKind: RefKind.None, ReturnType: { TypeKind: TypeKind.Struct } result } when type.IsValueType && !method.IsNew
