@@ -58,12 +58,14 @@ namespace UnityMcpNative
 
         private static void Follow(bool isAheadOfCompile, Action? remove)
         {
-            (hasEdits, removeAll, isCompileDue) = (isAheadOfCompile, remove, false);
+            (hasEdits, removeAll) = (isAheadOfCompile, remove);
+            CompilationPipeline.compilationStarted -= OnCompileStarted;
             EditorApplication.update -= Watch;
             EditorApplication.playModeStateChanged -= OnPlayModeChanged;
             bool isPatched = hasEdits || removeAll != null;
             if (isPatched)
             {
+                CompilationPipeline.compilationStarted += OnCompileStarted;
                 EditorApplication.update += Watch;
                 EditorApplication.playModeStateChanged += OnPlayModeChanged;
             }
@@ -74,8 +76,34 @@ namespace UnityMcpNative
         {
             if (TestActivity.AskRunner?.Invoke() == true)
                 RemoveForTests();
-            else if (isCompileDue)
-                Compile();
+        }
+
+        /// <summary>Addressables, and AssetBundles before Unity 6000.3, call no build callback. Their first step compiles the player's scripts.</summary>
+        private static void OnCompileStarted(object compile)
+        {
+            if (!BuildPipeline.isBuildingPlayer && !UnityInternals.IsForPlayer(compile))
+                return;
+
+            if (hasEdits)
+                ConsoleNotices.Warn("The patches of hot_reload were removed for this build, in which the Editor runs the code that Unity last compiled. The edits are compiled afterwards, so build again if they matter.");
+            RemoveForBuild();
+        }
+
+        private static void RemoveForBuild()
+        {
+            if (hasEdits && !isCompileDue)
+            {
+                isCompileDue = true;
+                EditorApplication.update += CompileAfterBuild;
+            }
+            Remove();
+        }
+
+        private static void CompileAfterBuild()
+        {
+            EditorApplication.update -= CompileAfterBuild;
+            isCompileDue = false;
+            Compile();
         }
 
         private static void OnPlayModeChanged(PlayModeStateChange change)
@@ -88,7 +116,6 @@ namespace UnityMcpNative
 
         private static void Compile()
         {
-            isCompileDue = false;
             if (SceneReloads.TryImport(AssetDatabase.Refresh) is { } conflict)
                 ConsoleNotices.Warn($"The edits that hot_reload applied could not be compiled. {conflict}");
             else if (!EditorApplication.isCompiling)
@@ -124,21 +151,33 @@ namespace UnityMcpNative
 
         private static void Report(string name) => LoadedLibrary.Get().Report(new JObject { ["event"] = name });
 
-        /// <summary>Stops a build that the user starts, since its Editor scripts would run patched. The server compiles before its own builds.</summary>
+        /// <summary>Stops a build that the user starts, since its Editor scripts would lack the edits. The server compiles before its own builds.</summary>
         internal sealed class BuildCheck : IPreprocessBuildWithReport
+#if UNITY_6000_3_OR_NEWER
+            , IPreprocessBuildWithContext
+#endif
         {
             public int callbackOrder => int.MinValue;
 
-            public void OnPreprocessBuild(BuildReport report)
-            {
-                if (!hasEdits)
-                {
-                    Remove();
-                    return;
-                }
+            /// <summary>Unity calls this only for a player.</summary>
+            public void OnPreprocessBuild(BuildReport report) => Check();
 
-                isCompileDue = true;
-                throw new BuildFailedException("The Editor runs edits that hot_reload applied and Unity has not compiled. They are compiled now, so build again afterwards.");
+#if UNITY_6000_3_OR_NEWER
+            public void OnPreprocessBuild(BuildCallbackContext ctx)
+            {
+                if (ctx.IsPlayerBuild)
+                    RemoveForBuild();
+                else
+                    Check();
+            }
+#endif
+
+            private static void Check()
+            {
+                // Unity goes on to call the other callbacks after one has thrown, so the patches must be gone by then.
+                RemoveForBuild();
+                if (isCompileDue)
+                    throw new BuildFailedException("Unity has not compiled the edits that hot_reload applied. They are compiled now, so build again afterwards.");
             }
         }
     }

@@ -13,6 +13,20 @@ namespace UnityEditor.Build
         void OnPreprocessBuild(BuildReport report);
     }
 
+#if UNITY_6000_3_OR_NEWER
+    public interface IPreprocessBuildWithContext : IOrderedCallback
+    {
+        void OnPreprocessBuild(BuildCallbackContext ctx);
+    }
+
+    public class BuildCallbackContext
+    {
+        internal BuildCallbackContext() { }
+
+        public bool IsPlayerBuild => throw new StandIn.DeclaredOnlyException();
+    }
+#endif
+
     public class BuildFailedException : Exception
     {
         public BuildFailedException(string message) : base(message) { }

@@ -32,11 +32,13 @@ namespace UnityEditor.Compilation
         }
 
         public static string? GetAssemblyDefinitionFilePathFromAssemblyName(string assemblyName) =>
-            Array.Find(Native.OnMainThread(Native.Host).GetAssemblies(), record => record.Name == assemblyName)?.DefinitionPath;
+            Array.Find(Native.OnMainThread(AssetIndex.Assemblies), record => record.Name == assemblyName)?.DefinitionPath;
 
-        internal static void RaiseStarted()
+        internal static void RaiseStarted() => RaiseStarted(isForEditor: true);
+
+        internal static void RaiseStarted(bool isForEditor)
         {
-            currentBuild = new object();
+            currentBuild = new { Settings = new { BuildingForEditor = isForEditor } };
             compilationStarted?.Invoke(currentBuild);
         }
 

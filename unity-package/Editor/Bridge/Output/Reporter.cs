@@ -14,6 +14,7 @@ namespace UnityMcpNative
         private const int MaxChars = 8000;
 
         private readonly NativeServer server;
+        private bool isCompilingForPlayer;
 
         /// <param name="server">Receives the reports.</param>
         /// <param name="isNewServer">Whether the server has received nothing from this Editor session yet.</param>
@@ -60,17 +61,21 @@ namespace UnityMcpNative
         private void OnLog(string message, string stackTrace, LogType type) => IgnoringErrors(() => server.Report(
             Event("logged").Add("type", type.ToString()).Add("message", Shortened(message)).Add("stack_trace", Shortened(stackTrace))));
 
-        private void OnCompileStarted(object build) => ReportCompile(() => Event("compile_started"));
+        private void OnCompileStarted(object build)
+        {
+            IgnoringErrors(() => isCompilingForPlayer = UnityInternals.IsForPlayer(build));
+            ReportCompile(() => Event("compile_started"));
+        }
 
         private void OnCompileFinished(object build) => ReportCompile(() => Event("compile_finished"));
 
         private void OnAssemblyCompiled(string assembly, CompilerMessage[] messages) =>
             ReportCompile(() => Event("assembly_compiled").Add("assembly", assembly).AddJson("messages", $"[{string.Join(",", messages.Select(Describe))}]"));
 
-        /// <summary>Skips the events during a player build, which raises the same ones.</summary>
+        /// <summary>Skips the events of a compile for a player, which a build of Addressables also makes.</summary>
         private void ReportCompile(Func<JsonText> report) => IgnoringErrors(() =>
         {
-            if (!BuildPipeline.isBuildingPlayer)
+            if (!BuildPipeline.isBuildingPlayer && !isCompilingForPlayer)
                 server.Report(report());
         });
     }
