@@ -20,6 +20,8 @@ pub const APPLY_COMMAND: &str = "hot_reload.apply";
 pub struct Applied {
     pub patched: Arc<Patched>,
     pub patches: Vec<Patch>,
+    /// The methods whose former code has a loop, in which another thread may still be.
+    pub looping: Vec<String>,
     pub frame: Value,
 }
 
@@ -106,9 +108,11 @@ pub async fn send(
         return Err(failure_of(reply));
     }
     let frame = reply.take_datum("frame").unwrap_or_default();
+    let looping = reply.take_datum("looping").unwrap_or_default();
     Ok(Applied {
         patched,
         patches,
+        looping: serde_json::from_value(looping).unwrap_or_default(),
         frame,
     })
 }

@@ -70,6 +70,12 @@ fn reply(applied: &Applied, earlier: &Patched) -> Reply {
     let notes = methods
         .filter(|it| it.edited)
         .filter_map(|it| it.note.as_deref());
+    let loops = (applied.looping.iter())
+        .filter(|it| edited.contains(it) || earlier.edited.contains(it))
+        .map(|it| {
+            format!("If another thread is in a loop of {it}, that call goes on with the former code until it returns.")
+        });
+    let notes = notes.map(str::to_owned).chain(loops);
     let notes = Vec::from_iter(notes.take(MAX_METHODS_SHOWN));
 
     let mut sentences = vec![match edited.as_slice() {
@@ -80,7 +86,7 @@ fn reply(applied: &Applied, earlier: &Patched) -> Reply {
     if !restored.is_empty() {
         sentences.push("The methods in data.restored run their compiled code again.".to_owned());
     }
-    sentences.extend(notes.iter().take(MAX_NOTES).map(|it| (*it).to_owned()));
+    sentences.extend(notes.iter().take(MAX_NOTES).cloned());
     if notes.len() > MAX_NOTES {
         sentences.push("data.notes has more such cases.".to_owned());
     }

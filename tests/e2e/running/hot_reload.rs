@@ -3,15 +3,26 @@
 use serde_json::{Value, json};
 use xtask::stand_in::Runtime;
 
+use super::playtests::play;
 use super::test_runs::{add_tests, run};
 use crate::harness::{Client, Project, StandIn, assert_says, eventually, stand_in};
 
 const SCRIPT: &str = "Assets/Racer.cs";
 
+/// Mono ends the process if it is asked for the fields of this class, or for the locals of its method.
+const CALLBACKS: &str = "public unsafe class Callbacks {
+    public delegate*<int>[] table;
+    public int Count(int count) { delegate*<int>[] found = null; while (count-- > 0) found = found ?? table; return found == null ? 0 : 1; }
+}";
+
 fn with_racer() -> Project {
     let project = Project::new();
     let source = xtask::workspace_root().join("tests/e2e/fixtures/HotReload/Racer.cs");
     project.write(SCRIPT, std::fs::read(source).unwrap());
+    project.write("Assets/csc.rsp", "-unsafe");
+    let definition = r#"{"name": "Native", "allowUnsafeCode": true}"#;
+    project.write("Assets/Native/Native.asmdef", definition);
+    project.write("Assets/Native/Callbacks.cs", CALLBACKS);
     project
 }
 
@@ -92,6 +103,7 @@ fn a_running_game_changes_its_behaviour_and_keeps_its_state() {
         edit(&project, &format!("{word}1"), &format!("{word}2"));
     }
     edit(&project, "\"body1\"", "Added()");
+    edit(&project, "Sleep(10)", "Sleep(20)");
     edit(
         &project,
         "// New members go here.",
@@ -103,8 +115,10 @@ fn a_running_game_changes_its_behaviour_and_keeps_its_state() {
         "\n\nthrow new InvalidOperationException();",
     );
     let patched = patch(&client);
-    assert_eq!(patched["data"]["total"], 5, "{patched}");
-    assert_ne!(patched["data"]["notes"], json!([]));
+    assert_eq!(patched["data"]["total"], 6, "{patched}");
+    let notes = patched["data"]["notes"].as_array().unwrap();
+    assert_eq!(notes.len(), 4, "{patched}");
+    assert_says(&notes[3], "another thread is in a loop of Racer.Work()");
     assert_eq!(
         client.state()["hot_reload"]["patched"],
         patched["data"]["patched"]
@@ -131,12 +145,52 @@ fn a_running_game_changes_its_behaviour_and_keeps_its_state() {
     succeed(&client, "greet", json!({"name": "Ada"}));
 
     let good = project.read(SCRIPT);
-    for (from, to, member) in [
-        ("public int laps;", "public int laps; int fuel;", "fuel"),
-        ("\"locked\"", "\"open\"", "Locked"),
+    let unsafely =
+        |code| format!("unsafe {{ GC.KeepAlive({code}); }} throw new InvalidOperationException");
+    let throw = "throw new InvalidOperationException";
+    for (from, to, kind, words) in [
+        (
+            "public int laps;",
+            "public int laps; int fuel;",
+            "field",
+            "fuel",
+        ),
+        ("\"locked\"", "\"open\"", "synchronized", "Locked"),
+        (
+            "\"accessor2\"",
+            "default((HeightMap, HeightMap)).ToString()",
+            "jit",
+            "TypeLoadException",
+        ),
+        (
+            throw,
+            &unsafely("new delegate*<int>[1]"),
+            "unsupported",
+            "edited code has an array",
+        ),
+        (
+            throw,
+            &unsafely("new delegate*<int, void>*[1, 1]"),
+            "unsupported",
+            "edited code has an array",
+        ),
+        (
+            throw,
+            &unsafely("new List<delegate* unmanaged[Cdecl]<int>[]>()"),
+            "unsupported",
+            "edited code has an array",
+        ),
+        (
+            throw,
+            &unsafely("new Callbacks()"),
+            "unsupported",
+            "Native has an array",
+        ),
     ] {
         project.write(SCRIPT, good.replace(from, to).replace("async2", "async3"));
-        assert_says(&refusal(&client)["member"], member);
+        let refused = refusal(&client);
+        assert_eq!(refused["kind"], kind, "{refused}");
+        assert_says(&refused.to_string().into(), words);
     }
     project.write(SCRIPT, good.replace("from + by", "from + absent"));
     let failed = call(&client, "hot_reload", json!({}));
@@ -158,6 +212,7 @@ fn a_running_game_changes_its_behaviour_and_keeps_its_state() {
     assert_says(&racer(&client)["report"], "added9 accessor1");
 
     traces_are_paged_and_removable(&client);
+    a_trace_keeps_away_from_arrays_of_function_pointers(&client);
     assert_eq!(last_reload(&client), reload);
 
     succeed(&client, "manage_editor", json!({"action": "stop"}));
@@ -197,10 +252,22 @@ fn traces_are_paged_and_removable(client: &Client) {
     assert_says(&racer(client)["report"], "added9");
 }
 
+fn a_trace_keeps_away_from_arrays_of_function_pointers(client: &Client) {
+    let refused = call(client, "trace_method", json!({"method": "Callbacks.Count"}));
+    assert_says(&refused["message"], "array of function pointers");
+    succeed(client, "trace_method", json!({"method": "Racer.Stumble"}));
+    racer(client);
+    let read = succeed(client, "trace_method", json!({"action": "read"}));
+    let things = &read["data"]["calls"][0]["arguments"]["things"];
+    assert_eq!(things[0], "(Callbacks)", "{read}");
+    assert!(things[1].is_object(), "{read}");
+}
+
 #[test]
 fn in_edit_mode_a_patch_causes_no_refresh_until_a_game_or_a_test_needs_one() {
     let project = with_racer();
     add_tests(&project, "1.4.5");
+    project.add_fixtures("PatchedBuilds");
     let editor = stand_in!(project);
     let client = project.client();
     add_racer(&client);
@@ -250,6 +317,16 @@ fn in_edit_mode_a_patch_causes_no_refresh_until_a_game_or_a_test_needs_one() {
     assert_eq!(racer(&client)["laps"], -5);
     succeed(&client, "manage_editor", json!({"action": "stop"}));
 
+    edit(&project, "=> -5", "=> -6");
+    patch(&client);
+    let playtest = json!({"steps": [{"frames": 2}], "then": "pause"});
+    assert_eq!(play(&client, playtest)["success"], true);
+    assert!(!is_patched(&client));
+    assert_eq!(racer(&client)["laps"], -6);
+    succeed(&client, "manage_editor", json!({"action": "stop"}));
+
+    no_build_runs_patched_code(&project, &editor, &client);
+
     // Unity sees no change in an edit that is taken back, but the patch must go.
     edit(&project, "body1", "body2");
     patch(&client);
@@ -263,6 +340,37 @@ fn in_edit_mode_a_patch_causes_no_refresh_until_a_game_or_a_test_needs_one() {
     editor.ask("menu Tests/Run Waiting", "menu");
     eventually(|| (!is_patched(&client)).then_some(()));
     project.open_gate();
+}
+
+fn no_build_runs_patched_code(project: &Project, editor: &StandIn, client: &Client) {
+    let change = |from, to| {
+        edit(project, from, to);
+        patch(client);
+    };
+    change("stamp1", "stamp2");
+    let build = json!({"action": "build", "scenes": ["Assets/Track.unity"]});
+    succeed(client, "manage_build", build);
+    assert!(!is_patched(client));
+
+    // This reads past the events of the earlier reloads.
+    editor.ask("stats", "stats");
+    change("stamp2", "stamp3");
+    editor.ask("menu Builds/Player", "loaded");
+    change("stamp3", "stamp4");
+    editor.ask("menu Builds/Content", "loaded");
+    editor.ask("menu Builds/Content", "menu");
+    let effects = project.effects();
+    let stamps = [
+        "player stamp2",
+        "Failed stamp2",
+        "content stamp3",
+        "content stamp4",
+    ];
+    assert_eq!(effects, stamps);
+    assert_says(
+        &json!(editor.console()).to_string().into(),
+        "removed for this build",
+    );
 }
 
 #[test]

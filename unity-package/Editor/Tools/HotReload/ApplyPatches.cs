@@ -40,10 +40,12 @@ namespace UnityMcpNative.Tools
             RequireNone(patches.SelectMany(patch => patch.LoadAndCompile()));
 
             Redirection[] wanted = inForce.Where(old => patches.All(patch => patch.Target != old.Target)).Concat(added).ToArray();
+            var looping = new JArray(inForce.Concat(added).Where(it => Loops.MayHoldThread(it.Original)).Select(it => it.Member).Distinct());
+            Array.ForEach(added, Loops.Remember);
             Set(wanted);
             PatchedCode.Note(args.has_edits, wanted.Length > 0 ? RemoveAll : (Action?)null);
             var patched = wanted.Select(it => new JObject { ["target"] = it.Target, ["member"] = it.Member, ["traced"] = it.TraceId != null });
-            return new SuccessResponse($"Redirected methods: {wanted.Length}.", new JObject { ["patched"] = new JArray(patched), ["frame"] = Time.frameCount });
+            return new SuccessResponse($"Redirected methods: {wanted.Length}.", new JObject { ["patched"] = new JArray(patched), ["looping"] = looping, ["frame"] = Time.frameCount });
         }
 
         private static void RemoveAll() => Set(Array.Empty<Redirection>());

@@ -28,6 +28,9 @@ namespace UnityMcpNative.Tools
         /// <summary>Whether Mono inlines nothing, as with Unity's Debug code optimization. Read <see cref="Obstacle"/> first.</summary>
         public static bool IsInliningOff { get; private set; }
 
+        /// <summary>Whether this Mono was seen to mark a method on inlining it. Read <see cref="Obstacle"/> first.</summary>
+        public static bool IsInliningMarked { get; private set; }
+
         /// <summary>Runs the patch's own call of a private method. Mono reports a denied call only when that call runs.</summary>
         public static PatchRefusal? TryPrivateAccess(Assembly patch)
         {
@@ -59,9 +62,11 @@ namespace UnityMcpNative.Tools
 
         private static string? FindFault()
         {
+            MethodInfo small = typeof(Subject).GetMethod(nameof(Subject.Small))!;
+            bool wasMarked = Inlining.IsMarked(small);
             var subject = new Subject();
             Func<int, int> earlierDelegate = subject.Scale;
-            Func<int> generatedCaller = Expression.Lambda<Func<int>>(Expression.Call(typeof(Subject).GetMethod(nameof(Subject.Small))!)).Compile();
+            Func<int> generatedCaller = Expression.Lambda<Func<int>>(Expression.Call(small)).Compile();
             bool AllGive(int factor) =>
                 subject.Scale(3) == 3 * factor && ((ISubject)subject).Scale(5) == 5 * factor && earlierDelegate(7) == 7 * factor
                 && subject.Spread(11, 0.5) == (11 * factor, 0.5 * factor, 11, factor);
@@ -70,6 +75,7 @@ namespace UnityMcpNative.Tools
             if (!AllGive(1) || Subject.CallSmall() + generatedCaller() != 2)
                 return "they gave wrong results at the start";
 
+            IsInliningMarked = !wasMarked && Inlining.IsMarked(small) && !Inlining.IsMarked(earlierDelegate.Method);
             var pairs = new[] { nameof(Subject.Scale), nameof(Subject.Spread), nameof(Subject.Small) }.Select(name =>
                 (Detours.CodeOf(typeof(Subject).GetMethod(name, AnyMethod)!), Detours.CodeOf(typeof(Replacements).GetMethod(name, AnyMethod)!)));
             if (Detours.SetAll(pairs) is { Length: > 0 } failures)

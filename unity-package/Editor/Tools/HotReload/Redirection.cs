@@ -34,6 +34,9 @@ namespace UnityMcpNative.Tools
         /// <summary>It is set once <see cref="FindOriginal"/> has succeeded.</summary>
         public MethodInfo Original { get; private set; } = null!;
 
+        /// <summary>It is set once <see cref="Compile"/> has succeeded.</summary>
+        public MethodInfo Replacement { get; private set; } = null!;
+
         public IntPtr OriginalCode { get; private set; }
 
         public IntPtr ReplacementCode { get; private set; }
@@ -71,9 +74,7 @@ namespace UnityMcpNative.Tools
             // Mono passes the result's address after `this`, but before a `ref` parameter.
             if (owner.IsValueType && !Original.IsStatic && Original.ReturnType is { IsValueType: true, IsPrimitive: false, IsEnum: false } && Original.ReturnType != typeof(void))
                 return Refuse("struct_return", "it is a struct's instance method that returns a struct");
-            if (Inlining.RuleOut(Original) is { } cause)
-                return Refuse("inlined", cause);
-            return null;
+            return RefuseIfInlined();
         }
 
         public PatchRefusal? Compile(Assembly patch)
@@ -86,7 +87,10 @@ namespace UnityMcpNative.Tools
             {
                 // Compiling the original runs its class's static constructor, which calls of the replacement would not.
                 (OriginalCode, ReplacementCode) = (Detours.CodeOf(Original), Detours.CodeOf(replacement));
-                return null;
+                Replacement = replacement;
+
+                // Another thread may have been compiling a caller while the method was judged.
+                return RefuseIfInlined();
             }
             catch (Exception failure) when (failure is not ThreadAbortException)
             {
@@ -101,6 +105,8 @@ namespace UnityMcpNative.Tools
             member.CustomAttributes.Any(attribute => attribute.AttributeType.FullName == "Unity.Burst.BurstCompileAttribute");
 
         private static IEnumerable<Type> ParametersOf(MethodInfo method) => method.GetParameters().Select(parameter => parameter.ParameterType);
+
+        private PatchRefusal? RefuseIfInlined() => Inlining.RuleOut(Original) is { } cause ? Refuse("inlined", cause) : null;
 
         private bool IsCalledAlike(MethodInfo replacement)
         {

@@ -89,7 +89,9 @@ namespace UnityMcpNative.Tools
             bool isCollection = IsPlainCollection(type);
             if (depth == MaxDepth || value is Delegate || (!isCollection && !type.IsValueType && IsFromFramework(type)))
                 return $"({type.Name})";
-            return isCollection ? TakeItems((IEnumerable)value, depth) : TakeFields(value, depth);
+            if (isCollection)
+                return TakeItems((IEnumerable)value, depth);
+            return FunctionPointerArrays.AreRuledOut(type.Assembly) ? TakeFields(value, depth) : (JToken)$"({type.Name})";
         }
 
         private JArray TakeItems(IEnumerable collection, int depth)
