@@ -14,6 +14,8 @@ namespace StandIn
         string? AddToManifest(string identifier);
         void RemoveFromManifest(string name);
         AssemblyRecord[] GetAssemblies();
+        int[]? GetFoundTokens(string assemblyPath, string search);
+        void SetFoundTokens(string assemblyPath, string search, int[] tokens);
         void Quit(int exitCode);
     }
 }

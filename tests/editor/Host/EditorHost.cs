@@ -8,6 +8,7 @@ namespace StandIn.Host
     internal sealed class EditorHost : MarshalByRefObject, IEditorHost
     {
         private readonly Dictionary<string, string?> values = new Dictionary<string, string?>();
+        private readonly TypeIndex typeIndex = new TypeIndex();
         private readonly Output output;
         private readonly ScriptPipeline pipeline;
         private readonly DomainLoader domain;
@@ -39,6 +40,10 @@ namespace StandIn.Host
         public void RemoveFromManifest(string name) => PackageManifest.Remove(name);
 
         public AssemblyRecord[] GetAssemblies() => pipeline.Plan.Assemblies.Select(assembly => assembly.Record).ToArray();
+
+        public int[]? GetFoundTokens(string assemblyPath, string search) => typeIndex.Get(assemblyPath, search);
+
+        public void SetFoundTokens(string assemblyPath, string search, int[] tokens) => typeIndex.Set(assemblyPath, search, tokens);
 
         public void Quit(int exitCode)
         {

@@ -10,6 +10,7 @@ namespace StandIn.Host
     {
         private const string InstanceFile = "Library/UnityMcp/instance.json";
 
+        private readonly int processId = Process.GetCurrentProcess().Id;
         private readonly Output output;
         private bool isPrinted;
 
@@ -20,8 +21,7 @@ namespace StandIn.Host
             if (isPrinted || ReadInstance() is not { } instance)
                 return;
 
-            using Process self = Process.GetCurrentProcess();
-            isPrinted = instance["pid"] is JValue { Value: long pid } && pid == self.Id;
+            isPrinted = instance["pid"] is JValue { Value: long pid } && pid == processId;
             if (isPrinted)
                 output.Ready(instance.Text("url"));
         }

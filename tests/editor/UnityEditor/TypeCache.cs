@@ -3,6 +3,7 @@ using System.Collections;
 using System.Collections.Generic;
 using System.Linq;
 using System.Reflection;
+using StandIn;
 
 namespace UnityEditor
 {
@@ -11,26 +12,51 @@ namespace UnityEditor
         private const BindingFlags Declared = BindingFlags.DeclaredOnly
             | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Static | BindingFlags.Instance;
 
-        private static Type[] types = Array.Empty<Type>();
+        private static readonly Dictionary<string, List<MemberInfo>> Found = new Dictionary<string, List<MemberInfo>>();
+        private static Assembly[] assemblies = Array.Empty<Assembly>();
 
         public static TypeCollection GetTypesWithAttribute<T>() where T : Attribute => GetTypesWithAttribute(typeof(T));
 
         public static TypeCollection GetTypesWithAttribute(Type attrType) =>
-            new TypeCollection(types.Where(type => type.IsDefined(attrType, inherit: false)));
+            new TypeCollection(Search("Types with", attrType, types => types.Where(type => type.IsDefined(attrType, inherit: false))).Cast<Type>());
 
         public static TypeCollection GetTypesDerivedFrom<T>() => GetTypesDerivedFrom(typeof(T));
 
         public static TypeCollection GetTypesDerivedFrom(Type parentType) =>
-            new TypeCollection(types.Where(type => type != parentType && DerivesFrom(type, parentType)));
+            new TypeCollection(Search("Types from", parentType, types => types.Where(type => type != parentType && DerivesFrom(type, parentType))).Cast<Type>());
 
         public static MethodCollection GetMethodsWithAttribute<T>() where T : Attribute => GetMethodsWithAttribute(typeof(T));
 
-        public static MethodCollection GetMethodsWithAttribute(Type attrType) => new MethodCollection(
-            types.SelectMany(type => type.GetMethods(Declared)).Where(method => method.IsDefined(attrType, inherit: false)));
+        public static MethodCollection GetMethodsWithAttribute(Type attrType) => new MethodCollection(Search("Methods with", attrType,
+            types => types.SelectMany(type => type.GetMethods(Declared)).Where(method => method.IsDefined(attrType, inherit: false))).Cast<MethodInfo>());
 
         internal static void Index(IEnumerable<Assembly> scripts) =>
-            types = new[] { typeof(UnityEngine.Object).Assembly, typeof(TypeCache).Assembly }
-                .Concat(scripts).SelectMany(assembly => assembly.GetTypes()).ToArray();
+            assemblies = new[] { typeof(UnityEngine.Object).Assembly, typeof(TypeCache).Assembly }.Concat(scripts).ToArray();
+
+        /// <summary>As in Unity, only the types and methods that are found become objects, once the host's index has the answer.</summary>
+        private static List<MemberInfo> Search(string kind, Type subject, Func<Type[], IEnumerable<MemberInfo>> reflect)
+        {
+            string search = $"{kind} {subject.AssemblyQualifiedName}";
+            lock (Found)
+            {
+                if (Found.TryGetValue(search, out List<MemberInfo>? members))
+                    return members;
+
+                members = new List<MemberInfo>();
+                foreach (Assembly assembly in assemblies)
+                {
+                    int[]? tokens = Native.Host.GetFoundTokens(assembly.Location, search);
+                    if (tokens is null)
+                        Native.Host.SetFoundTokens(assembly.Location, search, tokens = TokensOf(reflect(assembly.GetTypes())));
+                    foreach (int token in tokens)
+                        members.Add(assembly.ManifestModule.ResolveMember(token)!);
+                }
+
+                return Found[search] = members;
+            }
+        }
+
+        private static int[] TokensOf(IEnumerable<MemberInfo> members) => members.Select(member => member.MetadataToken).ToArray();
 
         private static bool DerivesFrom(Type type, Type parent) =>
             parent.IsAssignableFrom(type) || (parent.IsGenericTypeDefinition && Instantiates(type, parent));

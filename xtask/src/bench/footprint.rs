@@ -43,8 +43,8 @@ pub fn run(subjects: &Subjects, headlines: &mut Headlines) -> Result<()> {
             ..Setup::default()
         })
     };
-    // The first Editor fills the compile cache, which would count as its memory.
-    drop(open(Package::Dormant)?);
+    // The first Editor fills the compile cache and the type index, which would count as its memory.
+    drop(open(Package::Serving)?);
     let (dormant, mut editor) = (open(Package::Dormant)?, open(Package::Serving)?);
     let _client = Client::connect(&editor.endpoint()?)?;
     let (server, peer) = (serve()?, Peer::start(&subjects.peer)?);

@@ -56,6 +56,9 @@ namespace StandIn
             SynchronizationContext.SetSynchronizationContext(context);
             sinceLastTick.Restart();
 
+            // Unity has a scene open by its first tick, whether or not a script asks for one.
+            _ = Scenes.All;
+
             // Unity runs posted work from the player loop (UnitySynchronizationContext.ExecuteTasks), which a pause stops.
             if (!PlayerLoop.IsPaused)
                 context.RunPosted();

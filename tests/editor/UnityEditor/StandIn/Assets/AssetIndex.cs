@@ -5,10 +5,12 @@ using System.Linq;
 using System.Security.Cryptography;
 using System.Text;
 using System.Text.RegularExpressions;
+using Newtonsoft.Json;
 
 namespace StandIn
 {
     /// <summary>A file or folder as it was last imported.</summary>
+    [JsonConverter(typeof(AssetEntryConverter))]
     internal sealed class AssetEntry
     {
         public string Path { get; set; } = "";
