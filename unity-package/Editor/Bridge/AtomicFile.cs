@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.IO;
+using System.Text;
 using System.Threading;
 
 namespace UnityMcpNative
@@ -14,9 +15,16 @@ namespace UnityMcpNative
         private const int MaxAttempts = 6;
 
         /// <summary>Replaces the file in one step, so that a crash leaves either the old content or the new.</summary>
-        public static void Write(string path, byte[] content) => Write(path, new MemoryStream(content));
+        public static void Write(string path, byte[] content) => Write(path, file => file.Write(content, 0, content.Length));
 
-        public static void Write(string path, Stream content)
+        /// <summary>Writes UTF-8 piece by piece, because a long string makes Unity's managed heap grow for good.</summary>
+        public static void WriteText(string path, Action<TextWriter> write) => Write(path, file =>
+        {
+            using var text = new StreamWriter(file, new UTF8Encoding(encoderShouldEmitUTF8Identifier: false));
+            write(text);
+        });
+
+        public static void Write(string path, Action<Stream> write)
         {
             DirectoryInfo folder = Directory.CreateDirectory(Path.GetFullPath(Path.Combine(path, "..")));
 
@@ -25,7 +33,7 @@ namespace UnityMcpNative
             try
             {
                 using (FileStream file = File.Create(draft))
-                    content.CopyTo(file);
+                    write(file);
                 PutInPlace(draft, path);
             }
             finally

@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Collections.Generic;
 using System.IO;
 using System.Reflection;
 
@@ -11,9 +12,18 @@ namespace UnityMcpNative
         /// <summary>Our assemblies carry this key. The attribute is .NET's own, so that an integration needs no access to the bridge.</summary>
         private const string MetadataKey = "UnityMcpNative.BuiltIn";
 
+        /// <summary>Discovery asks about every class and action, and reading an assembly's attributes allocates kilobytes.</summary>
+        private static readonly Dictionary<Assembly, bool> Known = new Dictionary<Assembly, bool>();
+
         public static bool Covers(Type type) => Covers(type.Assembly);
 
         public static bool Covers(Assembly assembly)
+        {
+            lock (Known)
+                return Known.TryGetValue(assembly, out bool isOurs) ? isOurs : Known[assembly] = HasKey(assembly);
+        }
+
+        private static bool HasKey(Assembly assembly)
         {
             try
             {

@@ -29,6 +29,15 @@ namespace UnityMcpNative
 
         public bool IsCurrent => version == Volatile.Read(ref latestVersion);
 
+        /// <summary>Formatting an enum would have Mono compile about 20 methods after each reload.</summary>
+        private static string PlatformName => Application.platform switch
+        {
+            RuntimePlatform.WindowsEditor => nameof(RuntimePlatform.WindowsEditor),
+            RuntimePlatform.OSXEditor => nameof(RuntimePlatform.OSXEditor),
+            RuntimePlatform.LinuxEditor => nameof(RuntimePlatform.LinuxEditor),
+            var other => other.ToString(),
+        };
+
         public Command this[string name] => (accepted ??= ListAccepted())[name].Command;
 
         /// <summary>Makes the pump publish the catalogue again, because the commands have changed. It is safe to call on any thread.</summary>
@@ -56,7 +65,7 @@ namespace UnityMcpNative
         private static string DescribeEditor() => new JsonText()
             .Add("unity_version", Application.unityVersion)
             .Add("product_name", Application.productName)
-            .Add("platform", Application.platform.ToString())
+            .Add("platform", PlatformName)
             .Add("is_batch_mode", Application.isBatchMode)
             .Add("can_wake", UnityInternals.SignalTick != null)
             .Add("program", EditorApplication.applicationPath)

@@ -3,7 +3,6 @@ using System;
 using System.Collections.Generic;
 using System.Globalization;
 using System.IO;
-using System.Text;
 using UnityEditor;
 
 namespace UnityMcpNative
@@ -20,7 +19,8 @@ namespace UnityMcpNative
         /// <summary>The keys that the file holds, each followed by a line break.</summary>
         private const string LastingKeysKey = Prefix + "LastingKeys";
 
-        private static bool isFileOutdated;
+        /// <summary>The values that the file lacks, if any. Reading them back from the session's state would copy them.</summary>
+        private static Dictionary<string, string>? unwritten;
 
         /// <summary>The file has a checksum on its first line, and then each key and each value on a line.</summary>
         private static string FilePath => Path.Combine(ProjectFolders.Library, "UnityMcp", "built-in-commands.txt");
@@ -34,7 +34,7 @@ namespace UnityMcpNative
             if (!outlastsEditor)
                 return;
 
-            isFileOutdated = true;
+            (unwritten ??= new Dictionary<string, string>())[key] = value;
             string keys = SessionState.GetString(LastingKeysKey, "");
             if (!("\n" + keys).Contains("\n" + key + "\n"))
                 SessionState.SetString(LastingKeysKey, keys + key + "\n");
@@ -48,7 +48,7 @@ namespace UnityMcpNative
 
         public static void WriteFileIfOutdated()
         {
-            if (isFileOutdated)
+            if (unwritten != null)
                 IgnoringFileErrors(WriteFile);
         }
 
@@ -61,17 +61,21 @@ namespace UnityMcpNative
 
             for (int line = 1; line < lines.Length; line += 2)
                 Set(lines[line], lines[line + 1], outlastsEditor: true);
-            isFileOutdated = false;
+            unwritten = null;
         }
 
         private static void WriteFile()
         {
-            isFileOutdated = false;
             var lines = new List<string> { "" };
             foreach (string key in SessionState.GetString(LastingKeysKey, "").TrimEnd('\n').Split('\n'))
-                lines.AddRange(new[] { key, Get(key) });
+                lines.AddRange(new[] { key, unwritten?.GetValueOrDefault(key) ?? Get(key) });
+            unwritten = null;
             lines[0] = Checksum(lines.ToArray());
-            AtomicFile.Write(FilePath, Encoding.UTF8.GetBytes(string.Join("\n", lines.ToArray()) + "\n"));
+            AtomicFile.WriteText(FilePath, text =>
+            {
+                text.NewLine = "\n";
+                lines.ForEach(text.WriteLine);
+            });
         }
 
         /// <summary>Computes FNV-1a over every line but the first. A damaged description would keep the server from starting.</summary>

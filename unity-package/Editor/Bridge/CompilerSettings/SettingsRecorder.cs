@@ -1,9 +1,7 @@
 #nullable enable
 using System;
 using System.IO;
-using System.Linq;
 using System.Text;
-using Newtonsoft.Json.Linq;
 using UnityEditor;
 using UnityEditor.Compilation;
 
@@ -127,7 +125,7 @@ namespace UnityMcpNative
         {
             try
             {
-                Save(LatestFile, snapshot.Take());
+                AtomicFile.WriteText(LatestFile, snapshot.WriteTo);
             }
             catch (Exception) when (File.Exists(LatestFile))
             {
@@ -153,15 +151,22 @@ namespace UnityMcpNative
                 return;
             }
 
-            var outputs = new DirectoryInfo(Path.Combine(ProjectFolders.Library, "ScriptAssemblies"));
-            Save(LastGoodFile, new JObject
-            {
-                ["outputs"] = new JObject(outputs.GetFiles("*.dll").Select(file => new JProperty(file.Name, SettingsSnapshot.StampOf(file)))),
-                ["settings"] = new JRaw(File.ReadAllText(LatestFile)),
-            });
+            AtomicFile.Write(LastGoodFile, WriteLastGood);
         }
 
-        private static void Save(string path, JObject content) => AtomicFile.Write(path, Encoding.UTF8.GetBytes(Json.Write(content)));
+        /// <summary>This runs on the first tick after each compile, so it uses no JSON library and copies the settings as bytes.</summary>
+        private static void WriteLastGood(Stream file)
+        {
+            var outputs = new JsonText();
+            foreach (FileInfo output in new DirectoryInfo(Path.Combine(ProjectFolders.Library, "ScriptAssemblies")).GetFiles("*.dll"))
+                outputs.Add(output.Name, SettingsSnapshot.StampOf(output));
+
+            byte[] head = Encoding.UTF8.GetBytes("{\"outputs\":" + outputs + ",\"settings\":");
+            file.Write(head, 0, head.Length);
+            using (FileStream settings = File.OpenRead(LatestFile))
+                settings.CopyTo(file);
+            file.WriteByte((byte)'}');
+        }
 
         /// <summary>Catches every exception, because Unity skips an event's remaining subscribers when one throws.</summary>
         private static void Guarded(Action action)

@@ -3,7 +3,7 @@ using System;
 using System.Collections.Generic;
 using System.IO;
 using System.Linq;
-using Newtonsoft.Json.Linq;
+using Newtonsoft.Json;
 using UnityEditor;
 using UnityEditor.Compilation;
 using UnityEditor.PackageManager;
@@ -17,13 +17,19 @@ namespace UnityMcpNative
         private const int FormatVersion = 1;
         private const string PackagesPrefix = "Packages/";
 
+        private static readonly string[] CompiledEndings = { ".cs", ".dll", ".ruleset", ".globalconfig", ".additionalfile" };
+        private static readonly string[] DefinitionEndings = { ".asmdef", ".asmref", "/csc.rsp" };
+
+        /// <summary>Assembly definitions refer to each other by GUID, and a DLL's platforms are import settings.</summary>
+        private static readonly string[] EndingsWithSettingsInMeta = { ".asmdef", ".dll" };
+
         private readonly DateTime compileStart;
         private readonly DateTime definitionsReadAt;
         private readonly string rootPrefix = ProjectFolders.Root.Replace('\\', '/').TrimEnd('/') + "/";
         private readonly Dictionary<string, PackageInfo> packages = PackageInfo.GetAllRegisteredPackages().ToDictionary(package => package.name);
 
         // The assemblies share a few hundred defines and references, so each is written once and referred to by its index.
-        private readonly JArray words = new JArray();
+        private readonly List<string> words = new List<string>();
         private readonly Dictionary<string, int> wordNumbers = new Dictionary<string, int>();
 
         public SettingsSnapshot(DateTime compileStart, DateTime definitionsReadAt) =>
@@ -32,46 +38,58 @@ namespace UnityMcpNative
         public static string StampOf(FileInfo file) =>
             FormattableString.Invariant($"{new DateTimeOffset(file.LastWriteTimeUtc).ToUnixTimeMilliseconds()}:{file.Length}");
 
-        public JObject Take()
+        /// <summary>Writes as it goes, because the settings of a large project take many megabytes as JSON objects.</summary>
+        public void WriteTo(TextWriter text)
         {
-            var (stamps, definitions) = (new JObject(), new JObject());
-            foreach (string asset in AssetDatabase.GetAllAssetPaths())
-            {
-                if (HasEnding(asset, ".cs", ".dll", ".ruleset", ".globalconfig", ".additionalfile") && IsEditable(asset))
-                    stamps[OnDisk(asset)] = StampIfCompiled(OnDisk(asset));
-                else if (HasEnding(asset, ".asmdef", ".asmref", "/csc.rsp") && IsEditable(asset))
-                    AddHash(definitions, OnDisk(asset));
-
-                // The .meta files matter too, because assembly definitions refer to each other by GUID and a
-                // DLL's platforms are import settings.
-                if (HasEnding(asset, ".asmdef", ".dll") && IsEditable(asset))
-                    AddHash(definitions, OnDisk(asset) + ".meta");
-            }
-
-            foreach (PackageInfo package in packages.Values.Where(IsEditable))
-                AddHash(definitions, OnDisk(package.assetPath + "/package.json"));
+            var json = new JsonTextWriter(text);
+            json.WriteStartObject();
+            Member(json, "format_version").WriteValue(FormatVersion);
+            Member(json, "editor_contents").WriteValue(EditorApplication.applicationContentsPath);
+            WriteList(Member(json, "packages"), packages.Values, Write);
+            WriteList(Member(json, "assemblies"), CompilationPipeline.GetAssemblies(AssembliesType.Editor), Write);
+            WriteTexts(Member(json, "words"), words);
+            string[] assets = AssetDatabase.GetAllAssetPaths();
+            WriteStamps(Member(json, "stamps"), assets);
+            WriteDefinitions(Member(json, "definitions"), assets);
+            CompileTarget.Describe().WriteTo(Member(json, "target"));
+            WriteProfile(Member(json, "build_profile"), OnDiskIfSet(CompileTarget.ProfilePath));
             string playerSettings = Path.Combine(ProjectFolders.Root, "ProjectSettings", "ProjectSettings.asset");
-            AddHash(definitions, "Packages/manifest.json");
-            return new JObject
-            {
-                ["format_version"] = FormatVersion,
-                ["editor_contents"] = EditorApplication.applicationContentsPath,
-                ["packages"] = new JArray(packages.Values.Select(Describe)),
-                ["assemblies"] = new JArray(CompilationPipeline.GetAssemblies(AssembliesType.Editor).Select(Describe)),
-                ["words"] = words,
-                ["stamps"] = stamps,
-                ["definitions"] = definitions,
-                ["target"] = CompileTarget.Describe(),
-                ["build_profile"] = DescribeProfile(OnDiskIfSet(CompileTarget.ProfilePath)),
-                ["player_settings"] = File.Exists(playerSettings) ? File.ReadAllText(playerSettings) : "",
-            };
+            Member(json, "player_settings").WriteValue(File.Exists(playerSettings) ? File.ReadAllText(playerSettings) : "");
+            json.WriteEndObject();
         }
 
-        private static JObject? DescribeProfile(string? path) => path != null && File.Exists(Path.Combine(ProjectFolders.Root, path))
-            ? new JObject { ["file"] = path, ["text"] = File.ReadAllText(Path.Combine(ProjectFolders.Root, path)) }
-            : null;
+        /// <summary>Writes a member's name, and returns the writer for its value.</summary>
+        private static JsonWriter Member(JsonWriter json, string name)
+        {
+            json.WritePropertyName(name);
+            return json;
+        }
 
-        private static bool HasEnding(string path, params string[] endings)
+        private static void WriteList<T>(JsonWriter json, IEnumerable<T>? items, Action<JsonWriter, T> write)
+        {
+            json.WriteStartArray();
+            foreach (T item in items ?? Array.Empty<T>())
+                write(json, item);
+            json.WriteEndArray();
+        }
+
+        private static void WriteTexts(JsonWriter json, IEnumerable<string>? texts) => WriteList(json, texts, (list, text) => list.WriteValue(text));
+
+        private static void WriteProfile(JsonWriter json, string? path)
+        {
+            if (path is null || !File.Exists(Path.Combine(ProjectFolders.Root, path)))
+            {
+                json.WriteNull();
+                return;
+            }
+
+            json.WriteStartObject();
+            Member(json, "file").WriteValue(path);
+            Member(json, "text").WriteValue(File.ReadAllText(Path.Combine(ProjectFolders.Root, path)));
+            json.WriteEndObject();
+        }
+
+        private static bool HasEnding(string path, string[] endings)
         {
             foreach (string ending in endings)
             {
@@ -84,8 +102,37 @@ namespace UnityMcpNative
 
         private static bool IsEditable(PackageInfo package) => package.source is PackageSource.Embedded or PackageSource.Local;
 
+        private void WriteStamps(JsonWriter json, string[] assets)
+        {
+            json.WriteStartObject();
+            foreach (string asset in assets)
+            {
+                if (HasEnding(asset, CompiledEndings) && IsEditable(asset))
+                    Member(json, OnDisk(asset)).WriteValue(StampIfCompiled(OnDisk(asset)));
+            }
+
+            json.WriteEndObject();
+        }
+
+        private void WriteDefinitions(JsonWriter json, string[] assets)
+        {
+            json.WriteStartObject();
+            foreach (string asset in assets)
+            {
+                if (HasEnding(asset, DefinitionEndings) && IsEditable(asset))
+                    WriteHash(json, OnDisk(asset));
+                if (HasEnding(asset, EndingsWithSettingsInMeta) && IsEditable(asset))
+                    WriteHash(json, OnDisk(asset) + ".meta");
+            }
+
+            foreach (PackageInfo package in packages.Values.Where(IsEditable))
+                WriteHash(json, OnDisk(package.assetPath + "/package.json"));
+            WriteHash(json, "Packages/manifest.json");
+            json.WriteEndObject();
+        }
+
         /// <summary>Hashes the content, because Unity does not recompile when only a file's time has changed.</summary>
-        private void AddHash(JObject hashes, string path)
+        private void WriteHash(JsonWriter json, string path)
         {
             string file = Path.Combine(ProjectFolders.Root, path);
             if (Fingerprints.OfFile(file) is not { } hash)
@@ -94,7 +141,7 @@ namespace UnityMcpNative
             // If the file was written after Unity read it, Unity has not seen its content. It gets an empty
             // hash, which matches nothing.
             DateTime written = File.GetLastWriteTimeUtc(file);
-            hashes[path] = written > definitionsReadAt && written <= DateTime.UtcNow ? "" : hash;
+            Member(json, path).WriteValue(written > definitionsReadAt && written <= DateTime.UtcNow ? "" : hash);
         }
 
         /// <summary>
@@ -106,54 +153,49 @@ namespace UnityMcpNative
             return file.Exists && file.LastWriteTimeUtc < compileStart ? StampOf(file) : null;
         }
 
-        private JObject Describe(PackageInfo package) => new JObject
+        private void Write(JsonWriter json, PackageInfo package)
         {
-            ["name"] = package.name,
-            ["folder"] = OnDisk(package.assetPath),
-            ["editable"] = IsEditable(package),
-        };
-
-        private JObject Describe(Assembly assembly)
-        {
-            ScriptCompilerOptions options = assembly.compilerOptions;
-            return new JObject
-            {
-                ["name"] = assembly.name,
-                ["definition"] = OnDiskIfSet(CompilationPipeline.GetAssemblyDefinitionFilePathFromAssemblyName(assembly.name)),
-                ["editor_only"] = assembly.flags.HasFlag(AssemblyFlags.EditorAssembly),
-                ["output"] = OnDisk(assembly.outputPath),
-                ["sources"] = AllOnDisk(assembly.sourceFiles),
-                ["dependencies"] = new JArray(assembly.assemblyReferences.Select(other => other.name)),
-                ["define_words"] = Numbered(assembly.defines),
-                ["reference_words"] = Numbered(assembly.compiledAssemblyReferences.Select(OnDisk)),
-                ["language_version"] = options.LanguageVersion,
-                ["allow_unsafe"] = options.AllowUnsafeCode,
-                ["arguments"] = new JArray((options.AdditionalCompilerArguments ?? Array.Empty<string>()).AsEnumerable()),
-                ["response_files"] = AllOnDisk(options.ResponseFiles),
-                ["analyzers"] = AllOnDisk(options.RoslynAnalyzerDllPaths),
-#if HAS_ANALYZER_FILES
-                ["additional_files"] = AllOnDisk(options.RoslynAdditionalFilePaths),
-                ["analyzer_config"] = OnDiskIfSet(options.AnalyzerConfigPath),
-#else
-                // These releases give their compiler no such files.
-                ["additional_files"] = new JArray(),
-                ["analyzer_config"] = null,
-#endif
-                ["ruleset"] = OnDiskIfSet(options.RoslynAnalyzerRulesetPath),
-            };
+            json.WriteStartObject();
+            Member(json, "name").WriteValue(package.name);
+            Member(json, "folder").WriteValue(OnDisk(package.assetPath));
+            Member(json, "editable").WriteValue(IsEditable(package));
+            json.WriteEndObject();
         }
 
-        private JArray Numbered(IEnumerable<string> texts)
+        private void Write(JsonWriter json, Assembly assembly)
         {
-            var numbers = new JArray();
-            foreach (string text in texts)
-            {
-                if (wordNumbers.TryAdd(text, words.Count))
-                    words.Add(text);
-                numbers.Add(wordNumbers[text]);
-            }
+            ScriptCompilerOptions options = assembly.compilerOptions;
+            json.WriteStartObject();
+            Member(json, "name").WriteValue(assembly.name);
+            Member(json, "definition").WriteValue(OnDiskIfSet(CompilationPipeline.GetAssemblyDefinitionFilePathFromAssemblyName(assembly.name)));
+            Member(json, "editor_only").WriteValue(assembly.flags.HasFlag(AssemblyFlags.EditorAssembly));
+            Member(json, "output").WriteValue(OnDisk(assembly.outputPath));
+            WritePaths(Member(json, "sources"), assembly.sourceFiles);
+            WriteTexts(Member(json, "dependencies"), assembly.assemblyReferences.Select(other => other.name));
+            WriteList(Member(json, "define_words"), assembly.defines, WriteNumberOf);
+            WriteList(Member(json, "reference_words"), assembly.compiledAssemblyReferences.Select(OnDisk), WriteNumberOf);
+            Member(json, "language_version").WriteValue(options.LanguageVersion);
+            Member(json, "allow_unsafe").WriteValue(options.AllowUnsafeCode);
+            WriteTexts(Member(json, "arguments"), options.AdditionalCompilerArguments);
+            WritePaths(Member(json, "response_files"), options.ResponseFiles);
+            WritePaths(Member(json, "analyzers"), options.RoslynAnalyzerDllPaths);
+#if HAS_ANALYZER_FILES
+            WritePaths(Member(json, "additional_files"), options.RoslynAdditionalFilePaths);
+            Member(json, "analyzer_config").WriteValue(OnDiskIfSet(options.AnalyzerConfigPath));
+#else
+            // These releases give their compiler no such files.
+            WritePaths(Member(json, "additional_files"), null);
+            Member(json, "analyzer_config").WriteNull();
+#endif
+            Member(json, "ruleset").WriteValue(OnDiskIfSet(options.RoslynAnalyzerRulesetPath));
+            json.WriteEndObject();
+        }
 
-            return numbers;
+        private void WriteNumberOf(JsonWriter json, string word)
+        {
+            if (wordNumbers.TryAdd(word, words.Count))
+                words.Add(word);
+            json.WriteValue(wordNumbers[word]);
         }
 
         private bool IsEditable(string asset) =>
@@ -162,7 +204,7 @@ namespace UnityMcpNative
         private PackageInfo? PackageOf(string path) =>
             path.StartsWith(PackagesPrefix, StringComparison.Ordinal) && packages.TryGetValue(path.Split('/')[1], out PackageInfo? package) ? package : null;
 
-        private JArray AllOnDisk(string[]? paths) => new JArray((paths ?? Array.Empty<string>()).Select(OnDisk));
+        private void WritePaths(JsonWriter json, string[]? paths) => WriteTexts(json, paths?.Select(OnDisk));
 
         private string? OnDiskIfSet(string? path) => path is null or "" ? null : OnDisk(path);
 

@@ -10,11 +10,16 @@ namespace UnityMcpNative
     /// <summary>Reads and writes JSON without being affected by a project's own <see cref="JsonConvert.DefaultSettings"/>.</summary>
     internal static class Json
     {
-        public static readonly UnityContracts Contracts = new UnityContracts();
-        public static readonly UnityContracts CamelCaseContracts = new UnityContracts { NamingStrategy = new CamelCaseNamingStrategy() };
-
         /// <summary>The server already limits the depth of the JSON that it passes on.</summary>
         private const int MaxDepth = 256;
+
+        private static UnityContracts? contracts;
+        private static UnityContracts? camelCaseContracts;
+
+        /// <summary>The first resolver loads several of the runtime's assemblies, which an Editor that gets no call does not need.</summary>
+        public static UnityContracts Contracts => contracts ??= new UnityContracts();
+
+        public static UnityContracts CamelCaseContracts => camelCaseContracts ??= new UnityContracts { NamingStrategy = new CamelCaseNamingStrategy() };
 
         public static JsonSerializer Serializer => new JsonSerializer
         {
@@ -50,8 +55,11 @@ namespace UnityMcpNative
             if (value is JToken token)
                 token.WriteTo(new JsonTextWriter(text));
             else
-                Serializer.Serialize(text, value);
+                Serialize(text, value);
             return text.ToString();
         }
+
+        /// <summary>This is a method of its own, so that Mono does not load the serializer's types to write a token.</summary>
+        private static void Serialize(TextWriter text, object? value) => Serializer.Serialize(text, value);
     }
 }

@@ -42,7 +42,7 @@ namespace UnityMcpNative
                 // Copying the bytes instead of the file drops macOS's quarantine attribute.
                 string copy = Path.Combine(copies, Guid.NewGuid().ToString("N").Substring(0, 16), FileName);
                 using FileStream content = original.OpenRead();
-                AtomicFile.Write(copy, content);
+                AtomicFile.Write(copy, content.CopyTo);
                 return copy;
             }
             catch (Exception cause) when (cause is IOException or UnauthorizedAccessException)

@@ -5,8 +5,11 @@ using System.Runtime.InteropServices;
 
 namespace UnityMcpNative
 {
-    /// <summary>Loads a library by its path. A library is never unloaded, because its threads outlive this script domain.</summary>
-    internal static class OsLibrary
+    /// <summary>
+    /// Loads a library by its path. A library is never unloaded, because its threads outlive this script domain. Each system has
+    /// its own class, because Mono searches the disk for every library that a method names, even in a branch that never runs.
+    /// </summary>
+    internal abstract class OsLibrary
     {
         private const int ResolveNow = 2;
 
@@ -16,71 +19,108 @@ namespace UnityMcpNative
         /// <summary>Loading the same path again returns the same instance, whose server is still running.</summary>
         public static NativeMethods Load(string path)
         {
-            IntPtr library = Open(path);
+            OsLibrary system = IsWindows ? new Windows() : IsMac ? new Mac() : (OsLibrary)new Linux();
+            IntPtr library = system.Open(path);
+            if (library == IntPtr.Zero)
+                throw new BridgeException($"The system cannot load {path} ({system.LastError() ?? "no reason given"}). Install a package that was built for this system.");
+
             return new NativeMethods(name =>
             {
-                IntPtr export = IsWindows ? Windows.GetProcAddress(library, Utf8(name))
-                    : IsMac ? Mac.dlsym(library, Utf8(name))
-                    : Linux.dlsym(library, Utf8(name));
+                IntPtr export = system.Find(library, Utf8(name));
                 return export != IntPtr.Zero ? export : throw new BridgeException($"{path} has no export {name}. Install the package again.");
             });
         }
 
-        private static IntPtr Open(string path)
-        {
-            // The first call to a DllImport method loads libraries itself, which would clear the error. So that
-            // call is made in advance.
-            if (!IsWindows)
-                LastUnixError();
-            IntPtr library = IsWindows ? Windows.LoadLibraryW(path)
-                : IsMac ? Mac.dlopen(Utf8(path), ResolveNow)
-                : Linux.dlopen(Utf8(path), ResolveNow);
-            if (library != IntPtr.Zero)
-                return library;
+        protected abstract IntPtr Open(string path);
 
-            string cause = IsWindows ? new Win32Exception(Marshal.GetLastWin32Error()).Message : LastUnixError();
-            throw new BridgeException($"The system cannot load {path} ({cause}). Install a package that was built for this system.");
-        }
+        protected abstract IntPtr Find(IntPtr library, byte[] name);
 
-        private static string LastUnixError() => Marshal.PtrToStringAnsi(IsMac ? Mac.dlerror() : Linux.dlerror()) ?? "no reason given";
+        protected abstract string? LastError();
 
         private static byte[] Utf8(string text) => System.Text.Encoding.UTF8.GetBytes(text + "\0");
 
-        private static class Windows
+        private sealed class Windows : OsLibrary
         {
+            private int errorCode;
+
+            protected override IntPtr Open(string path)
+            {
+                IntPtr library = LoadLibraryW(path);
+                errorCode = Marshal.GetLastWin32Error();
+                return library;
+            }
+
+            protected override IntPtr Find(IntPtr library, byte[] name) => GetProcAddress(library, name);
+
+            protected override string LastError() => new Win32Exception(errorCode).Message;
+
             [DllImport("kernel32", CharSet = CharSet.Unicode, ExactSpelling = true, SetLastError = true)]
-            public static extern IntPtr LoadLibraryW(string path);
+            private static extern IntPtr LoadLibraryW(string path);
 
             [DllImport("kernel32", ExactSpelling = true)]
-            public static extern IntPtr GetProcAddress(IntPtr library, byte[] name);
+            private static extern IntPtr GetProcAddress(IntPtr library, byte[] name);
         }
 
-        private static class Mac
+        private abstract class Unix : OsLibrary
         {
-            private const string System = "/usr/lib/libSystem.dylib";
+            private string? error;
 
-            [DllImport(System)]
-            public static extern IntPtr dlopen(byte[] path, int flags);
+            protected sealed override IntPtr Open(string path)
+            {
+                // The first call to a DllImport method loads libraries itself, which would clear the error. So that
+                // call is made in advance.
+                TakeError();
+                IntPtr library = Open(Utf8(path));
+                if (library == IntPtr.Zero)
+                    error = TakeError();
+                return library;
+            }
 
-            [DllImport(System)]
-            public static extern IntPtr dlsym(IntPtr library, byte[] name);
+            protected sealed override string? LastError() => error;
 
-            [DllImport(System)]
-            public static extern IntPtr dlerror();
+            protected abstract IntPtr Open(byte[] path);
+
+            protected abstract string? TakeError();
         }
 
-        private static class Linux
+        private sealed class Mac : Unix
+        {
+            private const string Loader = "/usr/lib/libSystem.dylib";
+
+            protected override IntPtr Open(byte[] path) => dlopen(path, ResolveNow);
+
+            protected override IntPtr Find(IntPtr library, byte[] name) => dlsym(library, name);
+
+            protected override string? TakeError() => Marshal.PtrToStringAnsi(dlerror());
+
+            [DllImport(Loader)]
+            private static extern IntPtr dlopen(byte[] path, int flags);
+
+            [DllImport(Loader)]
+            private static extern IntPtr dlsym(IntPtr library, byte[] name);
+
+            [DllImport(Loader)]
+            private static extern IntPtr dlerror();
+        }
+
+        private sealed class Linux : Unix
         {
             private const string Loader = "libdl.so.2";
 
-            [DllImport(Loader)]
-            public static extern IntPtr dlopen(byte[] path, int flags);
+            protected override IntPtr Open(byte[] path) => dlopen(path, ResolveNow);
+
+            protected override IntPtr Find(IntPtr library, byte[] name) => dlsym(library, name);
+
+            protected override string? TakeError() => Marshal.PtrToStringAnsi(dlerror());
 
             [DllImport(Loader)]
-            public static extern IntPtr dlsym(IntPtr library, byte[] name);
+            private static extern IntPtr dlopen(byte[] path, int flags);
 
             [DllImport(Loader)]
-            public static extern IntPtr dlerror();
+            private static extern IntPtr dlsym(IntPtr library, byte[] name);
+
+            [DllImport(Loader)]
+            private static extern IntPtr dlerror();
         }
     }
 }

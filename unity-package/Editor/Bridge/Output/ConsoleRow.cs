@@ -60,7 +60,7 @@ namespace UnityMcpNative
         /// <returns>False if this version of Unity lacks the internal members that are needed.</returns>
         public static bool WithAll(Action<int> read)
         {
-            if (LogEntries.Flags?.GetValue(null) is not int flags || LogEntries.GetSearch is null || LogEntries.SetSearch is null || LogEntries.End is null)
+            if (LogEntries.Flags?.GetMethod?.Invoke(null, null) is not int flags || LogEntries.GetSearch is null || LogEntries.SetSearch is null || LogEntries.End is null)
                 return false;
 
             string search = LogEntries.GetSearch() ?? "";

@@ -26,14 +26,14 @@ namespace MCPForUnity.Editor
         }
 
         public static bool DoesProjectExtendBuiltIn() =>
-            All.Exists(each => each.Tool is { } tool && tool.Assembly != each.Class.Assembly && BuiltIn.Covers(tool) && !BuiltIn.Covers(each.Class));
+            All.Exists(each => !BuiltIn.Covers(each.Class) && each.Tool is { } tool && BuiltIn.Covers(tool));
 
         public static void AddProblemsTo(Discovery discovery)
         {
             foreach (Declaration each in All)
             {
-                if (each.Failure != null && discovery.Covers(each.Class))
-                    discovery.AddProblem(each.Class, each.Method.Name, each.Failure);
+                if (discovery.Covers(each.Class) && each.Failure is { } failure)
+                    discovery.AddProblem(each.Class, each.Method.Name, failure);
             }
         }
 
@@ -45,31 +45,35 @@ namespace MCPForUnity.Editor
             return found;
         }
 
+        /// <summary>The attribute is read when it is first needed. A reload after an edit needs only those of the project's methods.</summary>
         private sealed class Declaration
         {
-            public Declaration(MethodInfo method)
-            {
-                Method = method;
-                try
-                {
-                    Type tool = method.GetCustomAttribute<ToolActionAttribute>()!.Tool ?? Class;
-                    Tool = tool.IsDefined(typeof(McpForUnityToolAttribute))
-                        ? tool
-                        : throw new BridgeException($"{tool.Name} is not a tool. Give it [McpForUnityTool], or name the tool, as in [ToolAction(typeof(MyTool), \"create\")].");
-                }
-                catch (Exception failure)
-                {
-                    Failure = failure;
-                }
-            }
+            private object? toolOrFailure;
+
+            public Declaration(MethodInfo method) => Method = method;
 
             public MethodInfo Method { get; }
             public Type Class => Method.DeclaringType!;
 
             /// <summary>This is null if there is a <see cref="Failure"/>.</summary>
-            public Type? Tool { get; }
+            public Type? Tool => (toolOrFailure ??= FindTool()) as Type;
 
-            public Exception? Failure { get; }
+            public Exception? Failure => (toolOrFailure ??= FindTool()) as Exception;
+
+            private object FindTool()
+            {
+                try
+                {
+                    Type tool = Method.GetCustomAttribute<ToolActionAttribute>()!.Tool ?? Class;
+                    return tool.IsDefined(typeof(McpForUnityToolAttribute))
+                        ? tool
+                        : throw new BridgeException($"{tool.Name} is not a tool. Give it [McpForUnityTool], or name the tool, as in [ToolAction(typeof(MyTool), \"create\")].");
+                }
+                catch (Exception failure)
+                {
+                    return failure;
+                }
+            }
         }
     }
 }
