@@ -255,6 +255,11 @@ fn traces_are_paged_and_removable(client: &Client) {
 fn a_trace_keeps_away_from_arrays_of_function_pointers(client: &Client) {
     let refused = call(client, "trace_method", json!({"method": "Callbacks.Count"}));
     assert_says(&refused["message"], "array of function pointers");
+    let listing = json!({"action": "get_type", "class_name": "Callbacks"});
+    assert_says(
+        &client.call("unity_reflect", listing)["message"],
+        "Declare the array as IntPtr[]",
+    );
     succeed(client, "trace_method", json!({"method": "Racer.Stumble"}));
     racer(client);
     let read = succeed(client, "trace_method", json!({"action": "read"}));

@@ -19,10 +19,14 @@ namespace UnityMcpNative
             type.Assembly.GetName().Name!.Split('.')[0] is "UnityEngine" or "UnityEditor" && !typeof(MonoBehaviour).IsAssignableFrom(type) && !typeof(ScriptableObject).IsAssignableFrom(type);
 
         /// <summary>Includes static members for RenderSettings, whose whole API is static and refers to the active scene's settings.</summary>
-        public static IEnumerable<MemberInfo> Of(Type type) => type.GetProperties(type == typeof(RenderSettings) ? Public | BindingFlags.Static : Public)
-            .Where(property => property.GetGetMethod() != null && property.GetIndexParameters().Length == 0)
-            .Concat<MemberInfo>(type.GetFields(Public))
-            .Where(member => member.GetCustomAttribute<ObsoleteAttribute>() is not { IsError: true } && IsData(TypeOf(member)));
+        public static IEnumerable<MemberInfo> Of(Type type)
+        {
+            FunctionPointerArrays.RequireListable(type);
+            return type.GetProperties(type == typeof(RenderSettings) ? Public | BindingFlags.Static : Public)
+                .Where(property => property.GetGetMethod() != null && property.GetIndexParameters().Length == 0)
+                .Concat<MemberInfo>(type.GetFields(Public))
+                .Where(member => member.GetCustomAttribute<ObsoleteAttribute>() is not { IsError: true } && IsData(TypeOf(member)));
+        }
 
         public static MemberInfo? Find(Type type, string name)
         {
@@ -38,6 +42,7 @@ namespace UnityMcpNative
         /// <summary>Includes private fields and the fields of base classes.</summary>
         public static IEnumerable<FieldInfo> FieldsOf(Type? type)
         {
+            FunctionPointerArrays.RequireListable(type);
             for (; type != null; type = type.BaseType)
             {
                 foreach (FieldInfo field in type.GetFields(Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly).Where(field => IsData(field.FieldType)))

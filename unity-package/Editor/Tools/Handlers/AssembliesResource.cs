@@ -16,13 +16,6 @@ namespace UnityMcpNative.Tools
         public string Description =>
             "The assemblies loaded in the Editor. Set includeSystemAssemblies to true to add the system's, or includeUnityAssemblies or includeProjectAssemblies to false to leave those out.";
 
-        public static IEnumerable<Assembly> Loaded =>
-#if UNITY_6000_4_OR_NEWER
-            UnityEngine.Assemblies.CurrentAssemblies.GetLoadedAssemblies();
-#else
-            AppDomain.CurrentDomain.GetAssemblies();
-#endif
-
         public JObject FetchResource(JObject parameters) => HandlerCall.Answer(() =>
         {
             var call = new HandlerCall(parameters, "includeSystemAssemblies", "includeUnityAssemblies", "includeProjectAssemblies");
@@ -32,7 +25,7 @@ namespace UnityMcpNative.Tools
                 ["Unity"] = call.Flag("includeUnityAssemblies", true),
                 ["Project"] = call.Flag("includeProjectAssemblies", true),
             };
-            var assemblies = new JArray(Loaded.Where(assembly => !assembly.IsDynamic)
+            var assemblies = new JArray(LoadedAssemblies.All.Where(assembly => !assembly.IsDynamic)
                 .Select(assembly => assembly.GetName())
                 .Where(assembly => isWanted[KindOf(assembly)])
                 .OrderBy(assembly => assembly.Name, StringComparer.Ordinal)

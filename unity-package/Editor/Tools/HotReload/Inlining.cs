@@ -7,12 +7,11 @@ namespace UnityMcpNative.Tools
 {
     /// <summary>
     /// Keeps patches from methods whose body Mono has copied into a caller, which a redirection would miss. Mono marks a method
-    /// when it first inlines it, whatever the caller is, so this also covers code that was generated at run time.
+    /// when it first tries to inline it, whatever the caller is, so this also covers code that was generated at run time.
     /// </summary>
     internal static class Inlining
     {
         private const int DefaultLimit = 20;
-        private const string Remedy = "Mono inlines nothing when Unity's Code Optimization is Debug";
 
         /// <summary>Where Mono's record of a method has the bit <c>inline_info</c>. Eight bytes and three pointers come before it.</summary>
         private const int MarkOffset = 32;
@@ -25,9 +24,10 @@ namespace UnityMcpNative.Tools
         {
             if (MechanismProbe.IsInliningOff)
                 return null;
-            if (IsInlinable(method) && !(MechanismProbe.IsInliningMarked && TryForbid(method)))
-                return $"Mono may have inlined it into a caller. {Remedy}";
-            return MechanismProbe.IsInliningMarked && IsMarked(method) ? $"Mono has inlined it into a caller. {Remedy}" : null;
+
+            // Inlining is forbidden before the mark is read, so that no caller can get a copy in between.
+            bool mayHaveCopies = MechanismProbe.IsInliningMarked ? (IsInlinable(method) && !TryForbid(method)) || IsMarked(method) : IsInlinable(method);
+            return mayHaveCopies ? "Mono may have inlined it into a caller. Mono inlines nothing when Unity's Code Optimization is Debug" : null;
         }
 
         /// <summary>The answer counts only if <see cref="MechanismProbe.IsInliningMarked"/> is true.</summary>

@@ -38,7 +38,7 @@ namespace UnityMcpNative.Tools
 
             // The patch names methods by their tokens, which hold for only one build of the assembly.
             var moduleId = Guid.Parse(Text("module_id"));
-            Module[] modules = AssembliesResource.Loaded.Where(assembly => !assembly.IsDynamic).Select(assembly => assembly.ManifestModule)
+            Module[] modules = LoadedAssemblies.All.Where(assembly => !assembly.IsDynamic).Select(assembly => assembly.ManifestModule)
                 .Where(module => module.ModuleVersionId == moduleId).ToArray();
             if (modules.Length == 1)
                 return RefuseIfFatal(modules[0].Assembly) is { } fatal ? new[] { fatal } : Redirections.Select(redirection => redirection.FindOriginal(modules[0]));

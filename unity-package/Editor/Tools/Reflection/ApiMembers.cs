@@ -18,6 +18,7 @@ namespace UnityMcpNative.Tools
         /// </summary>
         public static List<MemberInfo> Of(Type type)
         {
+            FunctionPointerArrays.RequireListable(type);
             var owners = new List<Type> { type };
             for (Type? above = type.BaseType; above != null && above != typeof(object) && above != typeof(ValueType) && above != typeof(Enum); above = above.BaseType)
                 owners.Add(above);

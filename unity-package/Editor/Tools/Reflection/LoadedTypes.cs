@@ -24,7 +24,7 @@ namespace UnityMcpNative.Tools
 
         public static IEnumerable<Type> All => Entries.Select(entry => entry.Type);
 
-        private static IEnumerable<Entry> Entries => AssembliesResource.Loaded.Where(assembly => !assembly.IsDynamic).SelectMany(EntriesOf);
+        private static IEnumerable<Entry> Entries => LoadedAssemblies.All.Where(assembly => !assembly.IsDynamic).SelectMany(EntriesOf);
 
         /// <summary>Finds a type by its short name, by the end of its full name, or as "Full.Name, Assembly".</summary>
         public static Type Named(string given)

@@ -6,8 +6,9 @@ using System.IO;
 using System.Linq;
 using System.Reflection;
 using System.Text;
+using MCPForUnity.Editor.Helpers;
 
-namespace UnityMcpNative.Tools
+namespace UnityMcpNative
 {
     /// <summary>
     /// Finds assemblies that mention an array of function pointers, wherever it is nested. Mono overflows its stack when it sets up
@@ -18,6 +19,8 @@ namespace UnityMcpNative.Tools
     {
         // The codes of types in a signature, from ECMA-335, II.23.1.16.
         private const byte PointerCode = 0x0F;
+        private const byte StructCode = 0x11;
+        private const byte ClassCode = 0x12;
         private const byte ArrayCode = 0x14;
         private const byte FunctionPointerCode = 0x1B;
         private const byte VectorCode = 0x1D;
@@ -40,11 +43,26 @@ namespace UnityMcpNative.Tools
         /// <summary>Whether it is certain that the fields of the assembly's types can be listed. Any thread may ask.</summary>
         public static bool AreRuledOut(Assembly assembly) => VerdictOn(assembly) == false && FindFrom(assembly) is null;
 
+        /// <summary>Call this before listing a type's members. Only the assemblies of the type and of its base types are searched.</summary>
+        public static void RequireListable(Type? type)
+        {
+            for (Type? owner = type; owner != null; owner = owner.BaseType)
+            {
+                if (VerdictOn(owner.Assembly) == true)
+                {
+                    throw new ToolException(
+                        "unsupported_type",
+                        $"The members of {owner.Name} cannot be listed, because the assembly {owner.Assembly.GetName().Name} has an array of function pointers, "
+                        + "and inspecting that type can crash Mono. Declare the array as IntPtr[], or move it to another assembly.");
+                }
+            }
+        }
+
         private static bool ShipsWithUnity(AssemblyName assembly) => assembly.Name!.Split('.')[0] is "mscorlib" or "netstandard" or "System" or "UnityEngine" or "UnityEditor";
 
         private static List<Assembly> WithDependencies(Assembly start)
         {
-            ILookup<string?, Assembly> loaded = AssembliesResource.Loaded.Where(assembly => !assembly.IsDynamic).ToLookup(assembly => (string?)assembly.GetName().Name);
+            ILookup<string?, Assembly> loaded = LoadedAssemblies.All.Where(assembly => !assembly.IsDynamic).ToLookup(assembly => (string?)assembly.GetName().Name);
             var (found, seen) = (new List<Assembly> { start }, new HashSet<string?>());
             for (int index = 0; index < found.Count; index++)
                 found.AddRange(found[index].GetReferencedAssemblies().Where(name => !ShipsWithUnity(name) && seen.Add(name.Name)).SelectMany(name => loaded[name.Name]));
@@ -120,10 +138,17 @@ namespace UnityMcpNative.Tools
                     outer--;
 
                 // The instruction that makes an array names only the type of its elements, which then stands alone.
-                if (outer < 0 ? countsElements : entry[outer] is VectorCode or ArrayCode)
+                if (outer < 0 ? countsElements : entry[outer] is VectorCode or ArrayCode && !EndsWithToken(entry.Slice(0, outer + 1)))
                     return true;
             }
             return false;
         }
+
+        /// <summary>
+        /// The last byte of a type's two-byte token can equal an array's code. The same three bytes can also follow the first
+        /// two of a four-byte token, and then they prove nothing.
+        /// </summary>
+        private static bool EndsWithToken(ReadOnlySpan<byte> start) =>
+            start.Length >= 3 && start[^3] is StructCode or ClassCode && start[^2] is >= 0x80 and < 0xC0 && !(start.Length >= 5 && start[^5] == 0xC0);
     }
 }
