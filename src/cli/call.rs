@@ -191,7 +191,7 @@ fn value(given: &ArgMatches, name: &str, node: &Value) -> anyhow::Result<Option<
         .map(|text| expand(text))
         .collect::<anyhow::Result<Vec<_>>>()?;
     let read = |text: &str, node: &Value| match node["type"] == "object" {
-        true => json_or_text(text),
+        true => serde_json::from_str(text).unwrap_or_else(|_| text.into()),
         false => Value::from(text),
     };
     Ok(match &texts[..] {
@@ -206,21 +206,6 @@ fn value(given: &ArgMatches, name: &str, node: &Value) -> anyhow::Result<Option<
                 .collect(),
         ),
     })
-}
-
-/// Reads a value whose type is not known. It is a number only if a tool that wants text would get back what was
-/// typed, so `007` and `1.10` stay text. A tool that wants a number converts them.
-pub fn json_or_text(text: &str) -> Value {
-    // C# prints other fractions rounded, or with an exponent.
-    let prints_alike =
-        |real: f64| text.len() <= 15 && real.abs() >= 1e-4 && real.to_string() == text;
-    let is_faithful = |value: &Value| match value.as_f64() {
-        Some(real) if value.is_f64() => prints_alike(real),
-        Some(_) => text.trim() == text,
-        None => true,
-    };
-    let parsed = serde_json::from_str(text).ok().filter(is_faithful);
-    parsed.unwrap_or_else(|| text.into())
 }
 
 pub fn expand(text: &str) -> anyhow::Result<String> {

@@ -208,13 +208,13 @@ fn call_takes_its_flags_and_help_from_the_schema() {
         "--tags",
         "b",
         "--value",
-        "5",
+        "0.50",
     ];
     let mut data = json_of(&project, &words, 0)["data"].take();
     let got = ["name", "count", "findAll", "tags", "value"].map(|name| data[name].take());
     assert_eq!(
         json!(got),
-        json!(["--é $(x)\r\n", -3, true, ["@a", "b"], 5])
+        json!(["--é $(x)\r\n", -3, true, ["@a", "b"], 0.5])
     );
     assert_eq!(data["scale"]["z"], 3.0);
 }

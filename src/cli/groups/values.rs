@@ -4,7 +4,7 @@ use anyhow::Context;
 use serde_json::{Value, json};
 
 use super::table::{Item, Shape};
-use crate::cli::call::{expand, json_or_text, loose_json};
+use crate::cli::call::{expand, loose_json};
 
 /// Reads the words that one positional or flag was given. `node` is the schema of its argument.
 pub fn read(item: &Item, node: &Value, words: &[&str]) -> anyhow::Result<Value> {
@@ -63,6 +63,21 @@ pub fn guess(text: &str) -> Value {
         false if text.contains(',') => text.split(',').map(listed_number).collect(),
         false => Some(json_or_text(text)),
     };
+    parsed.unwrap_or_else(|| text.into())
+}
+
+/// The package's tools convert text where they want a number. So a word becomes a number only if a tool that wants
+/// text would get back what was typed, and `007` and `1.10` stay text.
+fn json_or_text(text: &str) -> Value {
+    // C# prints other fractions rounded, or with an exponent.
+    let prints_alike =
+        |real: f64| text.len() <= 15 && real.abs() >= 1e-4 && real.to_string() == text;
+    let is_faithful = |value: &Value| match value.as_f64() {
+        Some(real) if value.is_f64() => prints_alike(real),
+        Some(_) => text.trim() == text,
+        None => true,
+    };
+    let parsed = serde_json::from_str(text).ok().filter(is_faithful);
     parsed.unwrap_or_else(|| text.into())
 }
 
