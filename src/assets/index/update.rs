@@ -1,7 +1,6 @@
 //! Brings the index up to date with the disk. An update can be stopped, and the next one resumes it.
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use parking_lot::Mutex;
 use serde_json::Value;
@@ -10,15 +9,12 @@ use super::folder_summary::FolderSummary;
 use super::{Deadline, File, Folder, Gap, Index};
 use crate::assets::blocks::{self, Blocks};
 use crate::assets::content::{self, Content, Facts, Form};
-use crate::files::tree::has_extension;
+use crate::files::tree::{CORES, has_extension};
 use crate::project::packages::Packages;
 use crate::reply::Failure;
 
 const MAX_READERS: usize = 8;
 const FILES_PER_BATCH: usize = 32;
-
-static CORES: LazyLock<usize> =
-    LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
 
 impl Index {
     pub(super) fn update(&mut self, deadline: &Deadline) -> Result<(), Failure> {

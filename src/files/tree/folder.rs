@@ -61,7 +61,7 @@ pub struct Folder<N> {
     pub(super) progress: Progress,
     /// Whether an entry is a link, whose target can change while the folder's own stamp stays the same.
     has_links: bool,
-    /// The inodes of the files that have gained a name elsewhere, until the tree takes them.
+    /// The inodes of the hard-linked files that are new here or have changed, until the tree takes them.
     new_hard_links: Vec<u64>,
     /// The folder's own stamp at the last listing, if any later change to its entries is sure to alter it.
     listed_at: Option<Stamp>,

@@ -15,6 +15,7 @@ use std::path::{Path, PathBuf};
 use self::event_queue::Watch;
 use self::folder::{Change, Progress};
 pub use self::folder::{File, Folder, Interest, Notes, has_extension, is_hidden, is_plugin_folder};
+pub use self::scan::CORES;
 use self::watcher::Subscription;
 pub use self::watcher::Watcher;
 

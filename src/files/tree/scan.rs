@@ -13,7 +13,8 @@ const FILES_PER_THREAD: usize = 500;
 const FOLDER_COST: usize = 3;
 const MAX_THREADS: usize = 4;
 
-static CORES: LazyLock<usize> =
+/// This is asked only once, because on Linux the answer takes several file reads.
+pub static CORES: LazyLock<usize> =
     LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
 
 pub fn update_all<N: Notes>(
