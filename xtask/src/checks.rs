@@ -1,6 +1,8 @@
 //! `cargo xtask test`: every lint, then every test.
 
+use std::env;
 use std::process::Command;
+use std::thread::available_parallelism;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -68,7 +70,10 @@ pub fn conformance() -> Result<()> {
 
 fn run_tests() -> Result<()> {
     remove_folder(&target_folder().join("tmp").join("coverage"))?;
-    run(&mut cargo(&["test", "--workspace"]))
+    // Many tests wait for an Editor or a timer, so one thread for each core would leave the cores idle.
+    let threads = env::var("RUST_TEST_THREADS")
+        .or_else(|_| available_parallelism().map(|cores| (cores.get() + 1).to_string()))?;
+    run(cargo(&["test", "--workspace"]).env("RUST_TEST_THREADS", threads))
 }
 
 fn reference_test() -> Command {
